@@ -1,0 +1,3 @@
+//! The `rastrum` program: arguments and wiring.
+
+fn main() {}

@@ -1,0 +1,20 @@
+//! Cameras, bounds and rays on [`glam`], and vectors of 16 lanes for shaders.
+//!
+//! The conventions are glTF's: right-handed, +Y up, and cameras look down -Z. Clip depth runs
+//! from 0 (near) to 1 (far). Pixels count from the top left, with their centres at halves.
+//!
+//! What places things in the world is `f64`, so that a model far from the origin stays still.
+
+mod bounds;
+mod camera;
+mod color;
+mod ray;
+
+pub use bounds::{Bounds, Frustum};
+pub use camera::{Camera, Projection};
+pub use color::{linear_to_srgb, srgb_to_linear};
+pub use glam::{
+    self, Affine2, Affine3A, DAffine3, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat3, Mat4, Quat, UVec2,
+    Vec2, Vec3, Vec4, dvec2, dvec3, uvec2, vec2, vec3, vec4,
+};
+pub use ray::{Ray, TriangleHit};
