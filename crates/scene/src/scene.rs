@@ -3,6 +3,7 @@
 use rastrum_math::{Bounds, Camera, DAffine3, DVec3};
 use rastrum_mesh::{Mesh, Topology};
 
+use crate::animation::Rig;
 use crate::geometry::Geometry;
 use crate::{Image, Light, Material};
 
@@ -89,6 +90,8 @@ pub struct Scene {
     pub lights: Vec<Light>,
     /// Which way is up, for framing and orbiting.
     pub up: Up,
+    /// What moves the objects, cameras, lights and meshes.
+    pub rig: Rig,
     pub(crate) geometries: Vec<Geometry>,
 }
 

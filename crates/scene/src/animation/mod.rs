@@ -1,0 +1,13 @@
+//! Animation as glTF has it: a hierarchy of nodes, clips that move them, and meshes that follow.
+//!
+//! Drawing knows nothing of it. [`Scene::pose`](crate::Scene::pose) writes the transforms of
+//! objects, cameras and lights, and rewrites the vertices of skinned and morphed meshes.
+
+mod clip;
+mod deform;
+mod pose;
+mod rig;
+
+pub use clip::{Channel, Clip, Interpolation, Property};
+pub use deform::{Influence, MorphTarget, Shape};
+pub use rig::{Attached, Attachment, Deformer, Joint, Node, Placement, Rig, Skin};
