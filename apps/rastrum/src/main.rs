@@ -1,3 +1,32 @@
-//! The `rastrum` program: arguments and wiring.
+//! The `rastrum` program: arguments and wiring. Each subcommand is a module.
 
-fn main() {}
+mod convert;
+mod loading;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// How a subcommand ends. An error is printed, and makes the exit status 1.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Shows 3D models in a window or writes pictures of them, without a GPU.
+#[derive(Parser)]
+#[command(name = "rastrum", version)]
+enum Command {
+    Convert(convert::Convert),
+}
+
+fn main() -> ExitCode {
+    let outcome = match terminal::parse_arguments() {
+        Command::Convert(command) => command.run(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::error(error);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! `rastrum convert`.
+
+use std::path::PathBuf;
+
+use crate::loading::Loading;
+use crate::{Outcome, terminal};
+
+/// Write a model in another format, and say what that format cannot hold
+#[derive(clap::Args)]
+pub struct Convert {
+    /// The model to read: .gltf, .glb, .obj, .stl or .ply
+    input: PathBuf,
+    /// The file to write; its extension chooses the format
+    output: PathBuf,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+impl Convert {
+    pub fn run(self) -> Outcome {
+        let loaded = self.loading.load(&self.input)?;
+        terminal::warnings(&self.output, rastrum_io::save(&loaded.scene, &self.output, &loaded.inputs)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! What went wrong, and what was left out.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::Limit;
+
+/// A failure to read or write, shown as `file: cause`.
+///
+/// The text quotes names from the file as they are: escape it before it reaches a terminal or a web page.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{cause}", path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default())]
+pub struct Error {
+    path: Option<PathBuf>,
+    cause: Cause,
+}
+
+impl Error {
+    /// The file, unless the model came from bytes.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// What went wrong.
+    pub fn cause(&self) -> &Cause {
+        &self.cause
+    }
+}
+
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        Self { path: None, cause }
+    }
+}
+
+/// What went wrong with a file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The system could not read or write it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It breaks the rules of its format.
+    #[error("{0}")]
+    Invalid(String),
+    /// It may be sound, but needs something that rastrum lacks.
+    #[error("{0}")]
+    Unsupported(String),
+    /// It is larger than [`Limits`](crate::Limits) allows.
+    #[error("{found} {} is past the {limit} limit of {allowed}", limit.unit())]
+    Limit {
+        /// Which limit.
+        limit: Limit,
+        /// How much the file had asked for when it was refused.
+        found: u64,
+        /// How much is allowed.
+        allowed: u64,
+    },
+    /// A file that it names is missing, or may not be read.
+    #[error("\"{name}\" {problem}")]
+    Reference {
+        /// The name as the model spells it.
+        name: String,
+        /// Why it was not read.
+        problem: String,
+    },
+    /// Writing it would replace a file that was read.
+    #[error("the output would replace an input; choose another name")]
+    ReplacesInput,
+}
+
+impl Cause {
+    /// The error that this cause makes in the file at `path`.
+    pub fn in_file(self, path: impl Into<PathBuf>) -> Error {
+        Error { path: Some(path.into()), cause: self }
+    }
+
+    pub(crate) fn invalid(message: impl Display) -> Self {
+        Self::Invalid(message.to_string())
+    }
+
+    pub(crate) fn unsupported(message: impl Display) -> Self {
+        Self::Unsupported(message.to_string())
+    }
+}
+
+/// Something that was left out or changed, while the rest of the job was done.
+///
+/// Like an [`Error`], it quotes names from the file as they are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning(String);
+
+impl Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// The warnings of one job, each once, and few enough to read.
+#[derive(Debug, Default)]
+pub(crate) struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    const MOST: usize = 100;
+
+    pub fn add(&mut self, message: impl Display) {
+        if self.0.len() < Self::MOST {
+            let warning = Warning(message.to_string());
+            if !self.0.contains(&warning) {
+                self.0.push(warning);
+            }
+        } else if self.0.len() == Self::MOST {
+            self.0.push(Warning("further warnings are left out".into()));
+        }
+    }
+
+    pub fn into_vec(self) -> Vec<Warning> {
+        self.0
+    }
+}

@@ -1,0 +1,128 @@
+//! How much a file may ask for.
+
+use std::fmt::{self, Display};
+
+use rastrum_math::UVec2;
+
+use crate::Cause;
+
+/// The most that one model or picture may ask for. Each is checked before the memory is taken.
+///
+/// The defaults lie above what real models need. A service with little memory should lower them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Bytes of the model and the files that it names, together.
+    pub file_bytes: u64,
+    /// Width or height of one texture.
+    pub texture_side: u64,
+    /// Texels of all textures, together.
+    pub texels: u64,
+    /// Bytes of all decoded vertices and indices, together.
+    pub mesh_bytes: u64,
+    /// Levels of nodes within nodes.
+    pub node_depth: u64,
+    /// Meshes placed in the scene, with each instance counted.
+    pub instances: u64,
+    /// Width or height of a picture that is drawn.
+    pub picture_side: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            file_bytes: 2 << 30,
+            texture_side: 16_384,
+            texels: 1 << 30,
+            mesh_bytes: 2 << 30,
+            node_depth: 1024,
+            instances: 1_000_000,
+            picture_side: 16_384,
+        }
+    }
+}
+
+impl Limits {
+    /// Checks that a picture of `size` may be drawn.
+    ///
+    /// # Errors
+    /// If a side is zero, or longer than [`Self::picture_side`].
+    pub fn check_picture(&self, size: UVec2) -> Result<(), Cause> {
+        if size.min_element() == 0 {
+            return Err(Cause::invalid(format_args!("a picture of {}x{} has no pixels", size.x, size.y)));
+        }
+        self.check(Limit::PictureSide, size.max_element().into())
+    }
+
+    pub(crate) fn check(&self, limit: Limit, found: u64) -> Result<(), Cause> {
+        let allowed = match limit {
+            Limit::FileBytes => self.file_bytes,
+            Limit::TextureSide => self.texture_side,
+            Limit::Texels => self.texels,
+            Limit::MeshBytes => self.mesh_bytes,
+            Limit::NodeDepth => self.node_depth,
+            Limit::Instances => self.instances,
+            Limit::PictureSide => self.picture_side,
+        };
+        if found > allowed { Err(Cause::Limit { limit, found, allowed }) } else { Ok(()) }
+    }
+}
+
+/// Names a field of [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields of `Limits` explain them")]
+pub enum Limit {
+    FileBytes,
+    TextureSide,
+    Texels,
+    MeshBytes,
+    NodeDepth,
+    Instances,
+    PictureSide,
+}
+
+impl Limit {
+    pub(crate) fn unit(self) -> &'static str {
+        match self {
+            Self::FileBytes | Self::MeshBytes => "bytes",
+            Self::TextureSide => "texels a side",
+            Self::Texels => "texels",
+            Self::NodeDepth => "levels",
+            Self::Instances => "instances",
+            Self::PictureSide => "pixels a side",
+        }
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::FileBytes => "file size",
+            Self::TextureSide => "texture size",
+            Self::Texels => "total texture size",
+            Self::MeshBytes => "mesh size",
+            Self::NodeDepth => "node depth",
+            Self::Instances => "instance count",
+            Self::PictureSide => "picture size",
+        })
+    }
+}
+
+/// What one model has used of the limits that are sums.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    pub limits: Limits,
+    spent: [u64; Limit::PictureSide as usize + 1],
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, spent: Default::default() }
+    }
+
+    /// Adds `amount` to the sum that `limit` bounds. Call it before taking the memory.
+    pub fn spend(&mut self, limit: Limit, amount: u64) -> Result<(), Cause> {
+        let spent = &mut self.spent[limit as usize];
+        *spent = spent.saturating_add(amount);
+        self.limits.check(limit, *spent)
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the public API, on small files of our own.
+
+mod fuzz;
