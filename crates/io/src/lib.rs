@@ -2,6 +2,8 @@
 
 mod error;
 mod format;
+#[cfg(feature = "scene")]
+mod gltf;
 mod input;
 mod limits;
 mod memory;

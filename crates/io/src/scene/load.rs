@@ -59,7 +59,7 @@ fn parse(bytes: &[u8], format: Format, mut loader: Loader) -> Result<Loaded, Cau
         return Err(Cause::invalid("the file is empty"));
     }
     let scene = match format {
-        Format::Gltf | Format::Glb => unread(bytes, &mut loader)?,
+        Format::Gltf | Format::Glb => crate::gltf::read(bytes, &mut loader)?,
 
         Format::Obj | Format::Stl | Format::Ply => unread(bytes, &mut loader)?,
     };

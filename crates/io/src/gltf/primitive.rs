@@ -1,0 +1,278 @@
+//! A glTF primitive: first checked and priced as a [`Plan`], then decoded into a mesh.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use rastrum_math::{Vec2, Vec3, Vec4};
+use rastrum_mesh::{Indices, Mesh};
+use rastrum_scene::animation::{Influence, MorphTarget, Shape};
+
+use super::accessor::Accessor;
+use super::buffers::Source;
+use super::draco::Unpacked;
+use super::indices::{self, Mode};
+use super::schema::{Kind, Primitive, Whole};
+use super::{Result, invalid};
+
+/// With fewer vertices than this, a mesh is decoded on one thread.
+const PARALLEL_VERTICES: usize = 1 << 16;
+
+/// The attributes that morph targets can change.
+pub(super) const MORPHED: [&str; 3] = ["POSITION", "NORMAL", "TANGENT"];
+
+#[derive(Clone, Copy)]
+struct Attribute<'a> {
+    accessor: Accessor<'a>,
+    /// Its number in the Draco data, if it is there.
+    packed: Option<Whole>,
+}
+
+pub(super) struct Plan<'a> {
+    mode: Mode,
+    indices: Option<Accessor<'a>>,
+    draco: Option<&'a [u8]>,
+    positions: Attribute<'a>,
+    normals: Option<Attribute<'a>>,
+    tangents: Option<Attribute<'a>>,
+    uvs: [Option<Attribute<'a>>; 2],
+    colors: Option<Attribute<'a>>,
+    /// Joints and their weights.
+    influences: Vec<[Attribute<'a>; 2]>,
+    targets: Vec<[Option<Attribute<'a>>; 3]>,
+    /// Whether only the vertices that the indices name are read.
+    picks_vertices: bool,
+    /// The bytes that decoding takes, at most.
+    pub cost: u64,
+}
+
+pub(super) struct Decoded {
+    pub mesh: Mesh,
+    /// Only a primitive that is deformed has one.
+    pub shape: Option<Arc<Shape>>,
+}
+
+impl<'a> Plan<'a> {
+    /// `uv_sets` become the mesh's two sets of coordinates. `is_shared` says that other primitives use
+    /// the same positions, so that a copy of them all for each would swell.
+    pub fn new(source: &'a Source, json: &Primitive, uv_sets: [usize; 2], is_shared: bool) -> Result<Self> {
+        let draco = json.extensions.draco.as_ref();
+        let attribute = |name: &str, kinds: &[Kind]| -> Result<_> {
+            let packed = draco.and_then(|draco| draco.attributes.get(name).copied());
+            let accessor =
+                json.attributes.get(name).map(|&index| source.accessor(index, kinds)).transpose()?;
+            Ok(accessor.map(|accessor| Attribute { accessor, packed }))
+        };
+        let Some(positions) = attribute("POSITION", &[Kind::Vec3])? else { invalid!("it has no positions") };
+        let mut influences = Vec::new();
+        while let [Some(joints), Some(weights)] = {
+            let set = |name| attribute(&format!("{name}_{}", influences.len()), &[Kind::Vec4]);
+            [set("JOINTS")?, set("WEIGHTS")?]
+        } {
+            influences.push([joints, weights]);
+        }
+        let targets = json.targets.iter().map(|target| {
+            let [positions, normals, tangents] = MORPHED.map(|name| {
+                let accessor =
+                    target.get(name).map(|&index| source.accessor(index, &[Kind::Vec3, Kind::Vec4]));
+                accessor.transpose().map(|found| found.map(|accessor| Attribute { accessor, packed: None }))
+            });
+            Ok([positions?, normals?, tangents?])
+        });
+        let uvs = |set: usize| attribute(&format!("TEXCOORD_{set}"), &[Kind::Vec2]);
+        let indices = json.indices.map(|index| source.accessor(index, &[Kind::Scalar])).transpose()?;
+        // A whole mesh has about six indices a vertex.
+        let uses_few =
+            indices.is_some_and(|indices| indices.layout.count / 3 < positions.accessor.layout.count);
+        let mut plan = Self {
+            mode: Mode::new(json.mode)?,
+            indices,
+            draco: draco.map(|draco| source.view(draco.buffer_view).map(|view| &*view.bytes)).transpose()?,
+            positions,
+            normals: attribute("NORMAL", &[Kind::Vec3])?,
+            tangents: attribute("TANGENT", &[Kind::Vec4])?,
+            uvs: [uvs(uv_sets[0])?, uvs(uv_sets[1])?],
+            colors: attribute("COLOR_0", &[Kind::Vec4, Kind::Vec3])?,
+            influences,
+            targets: targets.collect::<Result<_>>()?,
+            picks_vertices: is_shared && uses_few && draco.is_none(),
+            cost: 0,
+        };
+        plan.cost = plan.price()?;
+        Ok(plan)
+    }
+
+    /// The most vertices and indices that are read.
+    fn counts(&self) -> (usize, usize) {
+        let vertices = self.positions.accessor.layout.count;
+        let indices = self.indices.map(|indices| indices.layout.count);
+        if self.draco.is_some() {
+            // Draco splits vertices at seams, and some exporters state the count from before.
+            let indices = indices.unwrap_or(vertices.saturating_mul(6));
+            (vertices.saturating_mul(2).saturating_add(64), indices)
+        } else {
+            let indices = indices.unwrap_or(vertices);
+            (if self.picks_vertices { vertices.min(indices) } else { vertices }, indices)
+        }
+    }
+
+    fn price(&self) -> Result<u64> {
+        let (vertices, indices) = self.counts();
+        let mut cost =
+            (size_of::<Self>() + size_of_val(&*self.targets)) as u64 + self.mode.listed(indices) as u64 * 4;
+        cost += self.indices.map_or(0, |accessor| accessor.cost(0));
+        let plain =
+            [Some(self.positions), self.normals, self.tangents, self.uvs[0], self.uvs[1], self.colors];
+        let optional = plain.iter().chain(self.targets.as_flattened()).flatten();
+        for Attribute { accessor, packed } in optional.chain(self.influences.as_flattened()) {
+            let (count, needed) = (accessor.layout.count, self.positions.accessor.layout.count);
+            if count != needed && packed.is_none() {
+                invalid!("it has {needed} positions, but {count} of another attribute");
+            }
+            cost = cost.saturating_add(accessor.cost(vertices));
+        }
+        Ok(cost)
+    }
+
+    pub fn has_joints(&self) -> bool {
+        !self.influences.is_empty()
+    }
+
+    pub fn target_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    pub fn decode(&self, is_deformed: bool) -> Result<Decoded> {
+        let count = self.positions.accessor.layout.count;
+        let mut vertices = Vertices { count, chosen: None, draco: None };
+        let mut given = None;
+        if let Some(bytes) = self.draco {
+            let (most_vertices, most_indices) = self.counts();
+            // The data may hold attributes that are not read, and so not priced.
+            let most_bytes = self.cost.saturating_mul(4);
+            let unpacked = Unpacked::new(bytes, most_vertices, most_indices, most_bytes)?;
+            given = Some(unpacked.indices());
+            vertices = Vertices { count: unpacked.vertex_count(), chosen: None, draco: Some(unpacked) };
+        } else if let Some(indices) = self.indices.filter(|_| self.picks_vertices) {
+            let list = Indices::U32(indices.read_unsigned(|index| index)?);
+            indices::check(&list, count)?;
+            if let Indices::U32(mut list) = list {
+                let chosen = indices::keep_used(&mut list);
+                vertices = Vertices { count: chosen.len(), chosen: Some(chosen), draco: None };
+                given = Some(list);
+            }
+        }
+        let list = || self.list(given, vertices.count);
+        let (indices, mesh) = if vertices.count < PARALLEL_VERTICES {
+            (list(), self.vertex_lists(&vertices))
+        } else {
+            rayon::join(list, || self.vertex_lists(&vertices))
+        };
+        let mesh = Mesh { topology: self.mode.topology(), indices: indices?, ..mesh? };
+        let shape = is_deformed.then(|| self.shape(&vertices, &mesh)).transpose()?;
+        Ok(Decoded { mesh, shape: shape.map(Arc::new) })
+    }
+
+    /// The final indices, from those `given` or else from the accessor.
+    fn list(&self, given: Option<Vec<u32>>, vertices: usize) -> Result<Indices> {
+        let indices = match (given, &self.indices) {
+            (Some(given), _) => Indices::U32(given),
+            (None, Some(accessor)) => indices::read(accessor)?,
+            (None, None) => Indices::None,
+        };
+        indices::check(&indices, vertices)?;
+        match self.mode {
+            // Draco always gives a list of triangles.
+            Mode::TriangleStrip if self.draco.is_some() => Ok(indices),
+            mode => mode.unroll(indices, vertices),
+        }
+    }
+
+    fn vertex_lists(&self, vertices: &Vertices) -> Result<Mesh> {
+        let mut normals = vertices.read(self.normals, Vec3::from_array)?;
+        make_unit(&mut normals, |normal| *normal, |_, unit| unit);
+        // The specification says to ignore tangents that come without normals.
+        let mut tangents = vertices.read(self.tangents.filter(|_| !normals.is_empty()), Vec4::from_array)?;
+        make_unit(
+            &mut tangents,
+            |tangent| tangent.truncate(),
+            |old, unit| unit.extend(1.0_f32.copysign(old.w)),
+        );
+        let colors = match self.colors {
+            Some(colors) if colors.accessor.layout.width == 3 => {
+                vertices.read(self.colors, |rgb| Vec3::from_array(rgb).extend(1.0))?
+            }
+            colors => vertices.read(colors, Vec4::from_array)?,
+        };
+        Ok(Mesh {
+            positions: vertices.read(Some(self.positions), Vec3::from_array)?,
+            normals,
+            tangents,
+            uvs: vertices.read(self.uvs[0], Vec2::from_array)?,
+            second_uvs: vertices.read(self.uvs[1], Vec2::from_array)?,
+            colors,
+            ..Mesh::default()
+        })
+    }
+
+    fn shape(&self, vertices: &Vertices, mesh: &Mesh) -> Result<Shape> {
+        let targets = self.targets.iter().map(|target| {
+            let [positions, normals, tangents] =
+                target.map(|offsets| vertices.read(offsets, Vec3::from_array));
+            Ok(MorphTarget { positions: positions?, normals: normals?, tangents: tangents? })
+        });
+        let influences = self.influences.iter().map(|set| {
+            let [joints, weights] = set.map(|numbers| vertices.read(Some(numbers), Vec4::from_array));
+            let pairs = joints?.into_iter().zip(weights?);
+            Ok(pairs
+                .map(|(joints, weights)| Influence {
+                    joints: joints.as_u16vec4().into(),
+                    weights: weights.into(),
+                })
+                .collect())
+        });
+        Ok(Shape {
+            positions: mesh.positions.clone(),
+            normals: mesh.normals.clone(),
+            tangents: mesh.tangents.clone(),
+            targets: targets.collect::<Result<_>>()?,
+            influences: influences.collect::<Result<_>>()?,
+        })
+    }
+}
+
+/// Brings each direction in `list` to unit length. A list with none to speak of is emptied.
+fn make_unit<T>(list: &mut Vec<T>, direction: impl Fn(&T) -> Vec3, with: impl Fn(&T, Vec3) -> T) {
+    if list.iter().all(|item| direction(item).try_normalize().is_none()) {
+        *list = Vec::new();
+    }
+    for item in list.iter_mut().filter(|item| !direction(item).is_normalized()) {
+        *item = with(item, direction(item).normalize_or(Vec3::Y));
+    }
+}
+
+/// Where a primitive's vertices come from.
+struct Vertices {
+    count: usize,
+    chosen: Option<Vec<u32>>,
+    draco: Option<Unpacked>,
+}
+
+impl Vertices {
+    /// A value for each vertex, or none if there is no such attribute.
+    fn read<const N: usize, T: Zeroable>(
+        &self,
+        attribute: Option<Attribute>,
+        make: impl Fn([f32; N]) -> T,
+    ) -> Result<Vec<T>> {
+        let Some(Attribute { accessor, packed }) = attribute else { return Ok(Vec::new()) };
+        let (accessor, order) = match self.draco.as_ref().zip(packed) {
+            Some((draco, id)) => draco.attribute(id, &accessor)?,
+            None => (accessor, None),
+        };
+        let values = accessor.read(order.as_deref().or(self.chosen.as_deref()), make)?;
+        if values.len() != self.count {
+            invalid!("it has {} vertices, but {} values of an attribute", self.count, values.len());
+        }
+        Ok(values)
+    }
+}
