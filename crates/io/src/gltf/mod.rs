@@ -22,10 +22,12 @@ mod primitive;
 mod schema;
 mod specular;
 mod texture;
+mod write;
 
 use std::fmt::Display;
 
 pub(crate) use assemble::read;
+pub(crate) use write::write;
 
 use crate::Cause;
 

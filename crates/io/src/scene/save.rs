@@ -23,7 +23,7 @@ pub fn save(scene: &Scene, path: impl AsRef<Path>, inputs: &Inputs) -> Result<Ve
     let mut file = OutputFile::create(path, inputs)?;
     let mut saver = Saver { path, side_files: Vec::new(), warnings: Warnings::default() };
     let written = match format {
-        Format::Gltf | Format::Glb => unwritten(scene, &mut file, &mut saver),
+        Format::Gltf | Format::Glb => crate::gltf::write(scene, format, &mut file, &mut saver),
 
         Format::Obj | Format::Stl | Format::Ply => unwritten(scene, &mut file, &mut saver),
     };

@@ -1,0 +1,89 @@
+//! Skins and clips.
+
+use std::borrow::Cow;
+
+use rastrum_math::{DMat4, Vec3, Vec4};
+use rastrum_scene::animation::{Channel, Interpolation, Property, Rig, Skin};
+use serde_json::{Value, json};
+
+use super::nodes::Written;
+use super::output::{Output, Usage, append, mend, named};
+use crate::gltf::accessor::Component;
+use crate::scene::Saver;
+
+pub(super) fn skin(skin: &Skin, written: &[Written], out: &mut Output) -> usize {
+    let joints: Vec<_> =
+        skin.joints.iter().map(|joint| written.get(joint.node).map_or(0, |node| node.index)).collect();
+    let matrices = skin.joints.iter().map(|joint| DMat4::from(joint.inverse_bind).as_mat4());
+    let matrices = out.accessor(matrices.collect(), Component::F32, Usage::Other);
+    out.push("skins", json!({ "joints": joints, "inverseBindMatrices": matrices }))
+}
+
+pub(super) fn add<'a>(rig: &'a Rig, written: &[Written], out: &mut Output<'a>, saver: &mut Saver) {
+    for clip in &rig.clips {
+        let mut json = named(&clip.name);
+        for channel in &clip.channels {
+            let Some(node) = written.get(channel.node) else { continue };
+            let whole = std::slice::from_ref(&node.index);
+            let (path, width, targets) = match channel.property {
+                Property::Translation => ("translation", 3, whole),
+                Property::Rotation => ("rotation", 4, whole),
+                Property::Scale => ("scale", 3, whole),
+                Property::Weights if node.morphed.is_empty() => continue,
+                Property::Weights => ("weights", rig.nodes[channel.node].weights.len(), &*node.morphed),
+            };
+            let Some(sampler) = sampler(channel, width, out) else {
+                saver.warn(format_args!(
+                    "a channel of clip \"{}\" has keys that glTF cannot hold, and is left out",
+                    clip.name
+                ));
+                continue;
+            };
+            let sampler = append(&mut json["samplers"], sampler);
+            for node in targets {
+                append(
+                    &mut json["channels"],
+                    json!({ "sampler": sampler, "target": { "node": node, "path": path } }),
+                );
+            }
+        }
+        if json.get("channels").is_some() {
+            out.push("animations", json);
+        }
+    }
+}
+
+fn sampler<'a>(channel: &'a Channel, width: usize, out: &mut Output<'a>) -> Option<Value> {
+    let Channel { times, values, interpolation, .. } = channel;
+    let fits = values.len() == times.len() * interpolation.values_per_key() * width;
+    if !(fits && times.iter().chain(values).all(|number| number.is_finite()) && *times.first()? >= 0.0) {
+        return None;
+    }
+    // Two keys at one time make a jump, which glTF can only come near.
+    let times: Vec<f32> = times
+        .iter()
+        .scan(-1.0_f32, |last, &time| {
+            *last = time.max(last.next_up());
+            Some(*last)
+        })
+        .collect();
+    let (start, end) = (times[0].into(), times[times.len() - 1].into());
+    let input = out.accessor(times.into(), Component::F32, Usage::Other);
+    out.bound(input, &[start], &[end]);
+    let output = match channel.property {
+        Property::Weights => out.accessor(values.into(), Component::F32, Usage::Other),
+        Property::Rotation => {
+            let is_spline = *interpolation == Interpolation::CubicSpline;
+            let unit =
+                |numbers| Some(Vec4::from(numbers).normalize_or(Vec4::W).to_array()).filter(|_| !is_spline);
+            out.accessor(mend(values.as_chunks::<4>().0, unit), Component::F32, Usage::Other)
+        }
+        _ => out.accessor::<Vec3>(Cow::Borrowed(bytemuck::cast_slice(values)), Component::F32, Usage::Other),
+    };
+    let interpolation = match interpolation {
+        Interpolation::Step => "STEP",
+        Interpolation::Linear => "LINEAR",
+        Interpolation::CubicSpline => "CUBICSPLINE",
+    };
+    Some(json!({ "input": input, "output": output, "interpolation": interpolation }))
+}
