@@ -1,5 +1,12 @@
 //! Procedural meshes for any renderer.
 
+mod error;
+mod indices;
 mod mesh;
+mod ops;
+mod polygon;
 
-pub use mesh::{Indices, Mesh, Topology};
+pub use error::MeshError;
+pub use indices::Indices;
+pub use mesh::{Mesh, Topology};
+pub use polygon::Triangulator;

@@ -1,0 +1,11 @@
+//! The operations on a [`Mesh`](crate::Mesh), a topic a file.
+
+mod crease;
+mod edges;
+mod measure;
+mod merge;
+mod normals;
+mod subdivide;
+mod tangents;
+mod transform;
+mod weld;
