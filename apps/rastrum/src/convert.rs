@@ -18,8 +18,9 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let loaded = self.loading.load(&self.input)?;
-        terminal::warnings(&self.output, rastrum_io::save(&loaded.scene, &self.output, &loaded.inputs)?);
+        let converted = rastrum_io::convert(&self.input, &self.output, &self.loading.options())?;
+        terminal::warnings(&self.input, converted.reading);
+        terminal::warnings(&self.output, converted.writing);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The `rastrum` program: arguments and wiring. Each subcommand is a module.
 
 mod convert;
+mod info;
 mod loading;
 mod terminal;
 
@@ -15,11 +16,13 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Parser)]
 #[command(name = "rastrum", version)]
 enum Command {
+    Info(info::Summary),
     Convert(convert::Convert),
 }
 
 fn main() -> ExitCode {
     let outcome = match terminal::parse_arguments() {
+        Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
     };
     match outcome {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Limit;
+use crate::{Format, Limit};
 
 /// A failure to read or write, shown as `file: cause`.
 ///
@@ -112,6 +112,13 @@ impl Warnings {
             }
         } else if self.0.len() == Self::MOST {
             self.0.push(Warning("further warnings are left out".into()));
+        }
+    }
+
+    /// Says that `format` cannot hold `what`, if the model has it.
+    pub fn cannot_hold(&mut self, format: Format, what: &str, is_present: bool) {
+        if is_present {
+            self.add(format_args!("{} cannot hold {what}", format.extension().to_uppercase()));
         }
     }
 

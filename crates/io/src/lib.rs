@@ -2,22 +2,32 @@
 
 mod error;
 mod format;
+mod geometry;
 #[cfg(feature = "scene")]
 mod gltf;
 mod input;
 mod limits;
 mod memory;
+mod obj;
 mod output;
+mod parallel;
 #[cfg(feature = "pictures")]
 mod picture;
+mod ply;
 #[cfg(feature = "scene")]
 mod scene;
+mod stl;
+mod text;
 
 pub use error::{Cause, Error, Warning};
 pub use format::Format;
+pub use geometry::{PlacedMesh, read_meshes, write_mesh};
 pub use limits::{Limit, Limits};
 pub use output::{Inputs, OutputFile};
 #[cfg(feature = "pictures")]
-pub use picture::{Picture, PictureFormat};
+pub use picture::{Animation, AnimationFormat, NpyElement, Picture, PictureFormat, save_npy};
 #[cfg(feature = "scene")]
-pub use scene::{EncodedImage, LoadOptions, Loaded, load, load_bytes, save};
+pub use scene::{
+    AnimationInfo, Converted, EncodedImage, Info, LoadOptions, Loaded, TextureInfo, convert, load,
+    load_bytes, save,
+};

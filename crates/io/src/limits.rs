@@ -125,4 +125,16 @@ impl Budget {
         *spent = spent.saturating_add(amount);
         self.limits.check(limit, *spent)
     }
+
+    /// Spends the mesh bytes of `count` vertices.
+    pub fn spend_on_vertices(
+        &mut self,
+        count: usize,
+        normals: bool,
+        uvs: bool,
+        colors: bool,
+    ) -> Result<(), Cause> {
+        let bytes = 12 + 12 * u64::from(normals) + 8 * u64::from(uvs) + 16 * u64::from(colors);
+        self.spend(Limit::MeshBytes, count as u64 * bytes)
+    }
 }

@@ -1,5 +1,10 @@
 //! Pictures, animations and arrays, written from plain slices.
 
+mod animation;
+mod npy;
+mod palette;
 mod still;
 
+pub use animation::{Animation, AnimationFormat};
+pub use npy::{NpyElement, save_npy};
 pub use still::{Picture, PictureFormat};

@@ -68,7 +68,7 @@ impl Picture<'_> {
         let has_alpha = format != PictureFormat::Jpeg && !is_opaque(pixels);
         let (bytes, color) = match has_alpha {
             true => (Cow::Borrowed(self.rgba), ExtendedColorType::Rgba8),
-            false => (Cow::Owned(over_white(pixels)), ExtendedColorType::Rgb8),
+            false => (Cow::Owned(over_white(pixels).into_flattened()), ExtendedColorType::Rgb8),
         };
         match format {
             PictureFormat::Png => {
@@ -85,7 +85,7 @@ impl Picture<'_> {
     }
 
     /// The pixels, if there are as many as the size says.
-    pub(super) fn pixels(&self) -> Result<&[[u8; 4]], Cause> {
+    fn pixels(&self) -> Result<&[[u8; 4]], Cause> {
         let (UVec2 { x, y }, (pixels, rest)) = (self.size, self.rgba.as_chunks());
         if pixels.is_empty() || !rest.is_empty() || pixels.len() as u64 != u64::from(x) * u64::from(y) {
             let len = self.rgba.len();
@@ -107,13 +107,14 @@ fn is_opaque(pixels: &[[u8; 4]]) -> bool {
     pixels.iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel)) >> 24 == 255
 }
 
-fn over_white(pixels: &[[u8; 4]]) -> Vec<u8> {
-    let blend = |value: u8, alpha: u8| 255 - ((u16::from(255 - value) * u16::from(alpha) + 127) / 255) as u8;
-    let rgb = pixels.iter().map(|&[r, g, b, a]| match a {
-        255 => [r, g, b],
-        _ => [blend(r, a), blend(g, a), blend(b, a)],
-    });
-    rgb.collect::<Vec<_>>().into_flattened()
+pub(super) fn over_white(pixels: &[[u8; 4]]) -> Vec<[u8; 3]> {
+    pixels.iter().copied().map(pixel_over_white).collect()
+}
+
+#[inline]
+pub(super) fn pixel_over_white([r, g, b, alpha]: [u8; 4]) -> [u8; 3] {
+    let blend = |value: u8| 255 - ((u16::from(255 - value) * u16::from(alpha) + 127) / 255) as u8;
+    if alpha == 255 { [r, g, b] } else { [blend(r), blend(g), blend(b)] }
 }
 
 impl From<png::EncodingError> for Cause {

@@ -1,20 +1,32 @@
 //! The ways to load a scene.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use rastrum_scene::Scene;
 
 use super::Loader;
+use super::import::import;
+use crate::geometry::Model;
 use crate::input::read_file;
 use crate::{Cause, Error, Format, Inputs, Limit, Limits, Warning};
 
 /// What a model may do while it loads. The defaults are safe for files from strangers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct LoadOptions {
     /// How much it may ask for.
     pub limits: Limits,
     /// Folders, beside the model's own, in and below which it may name files.
     pub allowed_folders: Vec<PathBuf>,
+    /// Whether an OBJ or PLY surface of which the file gives neither normals nor smoothing groups is smoothed,
+    /// except at its creases, where vertices are then split. If not, it stays as it is and is shaded flat.
+    pub guess_normals: bool,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        Self { limits: Limits::default(), allowed_folders: Vec::new(), guess_normals: true }
+    }
 }
 
 /// A loaded model.
@@ -45,27 +57,32 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, Err
 pub fn load_bytes(bytes: &[u8], format: Format, options: &LoadOptions) -> Result<Loaded, Error> {
     let mut loader = Loader::for_bytes(options);
     loader.budget.spend(Limit::FileBytes, bytes.len() as u64)?;
-    Ok(parse(bytes, format, loader)?)
+    Ok(parse(bytes.into(), format, None, options, loader)?)
 }
 
 fn load_file(path: &Path, format: Format, options: &LoadOptions) -> Result<Loaded, Cause> {
     let mut loader = Loader::for_file(path, options)?;
     let bytes = read_file(path, &mut loader.budget)?;
-    parse(&bytes, format, loader)
+    parse(bytes.into(), format, Some(path), options, loader)
 }
 
-fn parse(bytes: &[u8], format: Format, mut loader: Loader) -> Result<Loaded, Cause> {
+fn parse(
+    bytes: Cow<[u8]>,
+    format: Format,
+    path: Option<&Path>,
+    options: &LoadOptions,
+    mut loader: Loader,
+) -> Result<Loaded, Cause> {
     if bytes.is_empty() {
         return Err(Cause::invalid("the file is empty"));
     }
     let scene = match format {
-        Format::Gltf | Format::Glb => crate::gltf::read(bytes, &mut loader)?,
-
-        Format::Obj | Format::Stl | Format::Ply => unread(bytes, &mut loader)?,
+        Format::Gltf | Format::Glb => crate::gltf::read(&bytes, &mut loader)?,
+        Format::Obj | Format::Stl | Format::Ply => {
+            let model = Model::parse(&bytes, format, &mut loader.budget, &mut loader.warnings)?;
+            drop(bytes);
+            import(model, format, path, options, &mut loader)?
+        }
     };
     Ok(loader.finish(scene))
-}
-
-fn unread(_: &[u8], _: &mut Loader) -> Result<Scene, Cause> {
-    Err(Cause::unsupported("this format cannot be read"))
 }

@@ -24,22 +24,19 @@ pub fn save(scene: &Scene, path: impl AsRef<Path>, inputs: &Inputs) -> Result<Ve
     let mut saver = Saver { path, side_files: Vec::new(), warnings: Warnings::default() };
     let written = match format {
         Format::Gltf | Format::Glb => crate::gltf::write(scene, format, &mut file, &mut saver),
-
-        Format::Obj | Format::Stl | Format::Ply => unwritten(scene, &mut file, &mut saver),
+        Format::Obj | Format::Stl | Format::Ply => {
+            super::export::export(scene, format, &mut file, &mut saver)
+        }
     };
     written.and_then(|()| Ok(file.flush()?)).map_err(|cause| cause.in_file(path))?;
     saver.finish(file)
-}
-
-fn unwritten(_: &Scene, _: &mut OutputFile, _: &mut Saver) -> Result<(), Cause> {
-    Err(Cause::unsupported("this format cannot be written"))
 }
 
 /// What every format needs while it saves.
 pub(crate) struct Saver<'a> {
     path: &'a Path,
     side_files: Vec<(PathBuf, OutputFile)>,
-    warnings: Warnings,
+    pub warnings: Warnings,
 }
 
 impl Saver<'_> {
@@ -89,6 +86,11 @@ impl Saver<'_> {
         encoded
             .map_err(|cause| self.warn(format_args!("texture \"{}\" is left out: {cause}", image.name())))
             .ok()
+    }
+
+    /// Writes `image` beside the model, and returns the file's name, unless the image is damaged.
+    pub fn texture_file(&mut self, image: &Image) -> Result<Option<String>, Cause> {
+        self.picture_file(image).map(|(bytes, extension)| self.side_file(extension, &bytes)).transpose()
     }
 
     /// Names the side files and then the model, so that it never appears without them.

@@ -1,3 +1,11 @@
 //! Tests of the public API, on small files of our own.
 
 mod fuzz;
+mod mtl;
+mod obj;
+mod pictures;
+mod ply;
+mod references;
+mod saving;
+mod stl;
+mod support;

@@ -1,0 +1,4 @@
+//! Tests of the program, run as users run it.
+
+mod files;
+mod support;

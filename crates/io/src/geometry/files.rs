@@ -1,0 +1,83 @@
+//! Bare meshes in and out.
+
+use std::path::Path;
+
+use rastrum_math::{DAffine3, DVec3};
+use rastrum_mesh::Mesh;
+
+use super::Model;
+use super::placed::Placed;
+use crate::error::Warnings;
+use crate::input::read_file;
+use crate::limits::Budget;
+use crate::{Cause, Error, Format, Inputs, Limits, OutputFile, Warning, obj, ply, stl};
+
+/// A mesh from a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlacedMesh {
+    /// The name of the object that it belongs to, which may be empty.
+    pub name: String,
+    /// Add this to a position to get the file's coordinates. It is zero unless they are too far out for `f32`.
+    pub origin: DVec3,
+    /// The vertices and primitives.
+    pub mesh: Mesh,
+}
+
+/// Reads an OBJ, STL or PLY file without its materials: a mesh for each object, material and topology.
+///
+/// It opens no other file, and makes up no normals.
+///
+/// # Errors
+/// If the file cannot be read, is damaged or empty, or is past a limit.
+pub fn read_meshes(
+    path: impl AsRef<Path>,
+    limits: &Limits,
+) -> Result<(Vec<PlacedMesh>, Vec<Warning>), Error> {
+    let path = path.as_ref();
+    let (format, mut budget, mut warnings) =
+        (Format::of_path(path)?, Budget::new(*limits), Warnings::default());
+    let Model { origin, objects, pieces, .. } = read_file(path, &mut budget)
+        .and_then(|file| Model::parse(&file, format, &mut budget, &mut warnings))
+        .map_err(|cause| cause.in_file(path))?;
+    let meshes = pieces.into_iter().map(|piece| PlacedMesh {
+        name: objects[piece.object].clone(),
+        origin,
+        mesh: piece.mesh,
+    });
+    Ok((meshes.collect(), warnings.into_vec()))
+}
+
+/// Writes `mesh` as OBJ, STL or PLY, whole or not at all, and says what that format cannot hold.
+///
+/// # Errors
+/// If the mesh is not valid, the format holds none of it, or the file cannot be written.
+pub fn write_mesh(mesh: &Mesh, path: impl AsRef<Path>) -> Result<Vec<Warning>, Error> {
+    let (format, mut warnings) = (Format::of_path(&path)?, Warnings::default());
+    OutputFile::write_with(path, &Inputs::default(), |file| {
+        mesh.validate().map_err(Cause::invalid)?;
+        write(&[Placed::new(mesh, DAffine3::IDENTITY)], format, None, file, &mut warnings)
+    })?;
+    Ok(warnings.into_vec())
+}
+
+/// Writes `meshes`, naming the `side_file` that holds an OBJ's materials or a PLY's texture.
+pub(crate) fn write(
+    meshes: &[Placed],
+    format: Format,
+    side_file: Option<&str>,
+    file: &mut OutputFile,
+    warnings: &mut Warnings,
+) -> Result<(), Cause> {
+    if meshes.iter().all(|placed| placed.mesh.primitive_count() == 0) {
+        return Err(Cause::invalid("there are no triangles, lines or points to write"));
+    }
+    let has_second_uvs = |placed: &Placed| !placed.mesh.second_uvs.is_empty();
+    warnings.cannot_hold(format, "tangents", meshes.iter().any(|placed| !placed.mesh.tangents.is_empty()));
+    warnings.cannot_hold(format, "a second set of texture coordinates", meshes.iter().any(has_second_uvs));
+    match format {
+        Format::Obj => Ok(obj::write(meshes, side_file, file, warnings)?),
+        Format::Stl => stl::write(meshes, file, warnings),
+        Format::Ply => ply::write(meshes, side_file, file, warnings),
+        Format::Gltf | Format::Glb => Err(Cause::unsupported("glTF holds scenes, not bare meshes")),
+    }
+}
