@@ -8,6 +8,8 @@
 mod bounds;
 mod camera;
 mod color;
+#[cfg(feature = "lanes")]
+pub mod lanes;
 mod ray;
 
 pub use bounds::{Bounds, Frustum};
@@ -15,6 +17,6 @@ pub use camera::{Camera, Projection};
 pub use color::{linear_to_srgb, srgb_to_linear};
 pub use glam::{
     self, Affine2, Affine3A, DAffine3, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat3, Mat4, Quat, UVec2,
-    Vec2, Vec3, Vec4, dvec2, dvec3, uvec2, vec2, vec3, vec4,
+    Vec2, Vec3, Vec4, dvec2, dvec3, dvec4, uvec2, vec2, vec3, vec4,
 };
 pub use ray::{Ray, TriangleHit};

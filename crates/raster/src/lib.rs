@@ -1,5 +1,55 @@
 //! A headless, programmable software rasterizer.
 
-mod sampler;
+#[cfg(target_endian = "big")]
+compile_error!("rastrum packs pixels and indices for little-endian processors");
 
-pub use sampler::{AddressMode, FilterMode, Sampler};
+mod blend;
+mod canvas;
+mod draw;
+mod encoding;
+mod error;
+mod geometry;
+mod level;
+mod pass;
+mod plan;
+mod rasterizer;
+mod shader;
+mod state;
+mod target;
+mod texture;
+mod tile;
+mod workers;
+
+pub use blend::{BlendComponent, BlendFactor, BlendOperation, BlendState};
+pub use canvas::Canvas;
+pub use draw::{Draw, Indices};
+pub use error::Error;
+pub use level::VectorLevel;
+pub use pass::{Pass, Samples};
+pub use rasterizer::Rasterizer;
+pub use rastrum_math as math;
+pub use shader::{
+    Flat, Fragments, MAX_VARYINGS, ScalarShader, Shader, VaryingReader, VaryingWriter, Varyings, Vertices,
+    integer_output,
+};
+pub use state::{
+    CompareFunction, CullMode, DepthBias, FrontFace, MAX_WIDTH, PolygonMode, Scissor, State, Topology,
+    Viewport,
+};
+pub use target::{Format, MAX_SIZE, Target};
+pub use texture::{AddressMode, ColorSpace, DataTexture, FilterMode, Sampler, Texture};
+
+/// What a program that draws with its own shaders needs: `use rastrum_raster::prelude::*`.
+pub mod prelude {
+    pub use rastrum_math::lanes::fearless_simd::prelude::*;
+    pub use rastrum_math::lanes::{F32s, I32s, LaneMath, Mask, U32s, Vec2s, Vec3s, Vec4s};
+    pub use rastrum_math::{
+        Camera, DVec3, Mat3, Mat4, Projection, UVec2, Vec2, Vec3, Vec4, dvec3, inlined, uvec2, vec2, vec3,
+        vec4,
+    };
+
+    pub use crate::{
+        BlendState, Canvas, ColorSpace, CompareFunction, CullMode, Draw, Flat, Format, Fragments, Pass,
+        Rasterizer, Sampler, Samples, ScalarShader, Shader, State, Target, Texture, Vertices, varyings,
+    };
+}

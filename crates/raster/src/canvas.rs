@@ -1,0 +1,90 @@
+//! A target that owns its pixels.
+
+use rastrum_math::UVec2;
+
+use crate::target::check_size;
+use crate::{ColorSpace, DataTexture, Error, Format, Target, Texture};
+
+/// A picture in memory, to draw into and then to read or to use as a texture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Canvas {
+    words: Vec<u32>,
+    size: UVec2,
+    format: Format,
+}
+
+impl Canvas {
+    /// A canvas of zeros.
+    ///
+    /// # Errors
+    /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE).
+    pub fn new(size: UVec2, format: Format) -> Result<Self, Error> {
+        check_size(size)?;
+        Ok(Self {
+            words: vec![0; size.element_product() as usize * (format.bytes_per_pixel() / 4)],
+            size,
+            format,
+        })
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// How a pixel is stored.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The canvas, for a [`Pass`](crate::Pass) to draw into.
+    pub fn target(&mut self) -> Target<'_> {
+        let stride = self.size.x as usize * self.format.bytes_per_pixel();
+        Target {
+            bytes: bytemuck::cast_slice_mut(&mut self.words),
+            size: self.size,
+            stride,
+            format: self.format,
+        }
+    }
+
+    /// The pixels as bytes, in rows from the top.
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.words)
+    }
+
+    /// The pixels of an `Rgba8` format.
+    pub fn rgba(&self) -> &[[u8; 4]] {
+        bytemuck::cast_slice(&self.words)
+    }
+
+    /// The pixels of an `Xrgb8` or integer format.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The channels of a float format.
+    pub fn floats(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.words)
+    }
+
+    /// A copy of an `Rgba8` canvas, with mipmaps, for shaders to sample.
+    ///
+    /// # Errors
+    /// If the canvas has another format.
+    pub fn to_texture(&self) -> Result<Texture, Error> {
+        match self.format {
+            Format::Rgba8Unorm => Texture::from_rgba(self.size, self.bytes(), ColorSpace::Unorm),
+            Format::Rgba8Srgb => Texture::from_rgba(self.size, self.bytes(), ColorSpace::Srgb),
+            format => Err(Error::Format { format, purpose: "a colour texture" }),
+        }
+    }
+
+    /// A float or integer canvas, such as a shadow map, for shaders to read where it lies.
+    ///
+    /// # Errors
+    /// If the canvas has another format.
+    pub fn as_data_texture(&self) -> Result<DataTexture<'_>, Error> {
+        DataTexture::new(&self.words, self.size, self.format)
+    }
+}

@@ -1,0 +1,58 @@
+//! Finds the vertices of primitives.
+
+use rastrum_math::lanes::{ExtractToken, Row, Select, Simd, SimdBase, SimdMask, U32s, gather_words};
+
+use crate::plan::Run;
+use crate::{Error, Indices, Topology};
+
+/// Writes the vertex of each corner of `primitives`, having checked that there is one.
+#[inline(always)]
+pub(super) fn vertices<S: Simd>(run: &Run, primitives: U32s<S>, corners: &mut [Row]) -> Result<(), Error> {
+    let (simd, draw, first_index) = (primitives.token(), run.draw, run.plan.first_index);
+    let start = primitives * draw.state.topology.step() as u32 + first_index;
+    let [a, b, c] = match draw.indices {
+        Indices::None => [start, start + 1, start + 2],
+        Indices::U16(indices) => {
+            let [first_two, rest] = gather_words(indices, start);
+            [first_two & 0xffff, first_two >> 16, rest & 0xffff]
+        }
+        Indices::U32(indices) => {
+            let [a, b, c, _] = gather_words(indices, start);
+            [a, b, c]
+        }
+    };
+    let indices = match draw.state.topology {
+        Topology::TriangleStrip => {
+            let is_even = (primitives & 1).simd_eq(0);
+            [a, is_even.select(b, c), is_even.select(c, b)]
+        }
+        Topology::TriangleFan => {
+            let hub = match draw.indices {
+                Indices::None => first_index,
+                Indices::U16(indices) => indices[first_index as usize].into(),
+                Indices::U32(indices) => indices[first_index as usize],
+            };
+            [b, c, U32s::splat(simd, hub)]
+        }
+        _ => [a, b, c],
+    };
+
+    let (least, count) = run.plan.sound_indices;
+    for (corner, indices) in corners.iter_mut().zip(indices) {
+        let is_sound = (indices - least).simd_lt(count);
+        if !is_sound.all_true() {
+            return Err(out_of_range(
+                run,
+                Row::of(indices).0[is_sound.to_bitmask().trailing_ones() as usize],
+            ));
+        }
+        *corner = Row::of(indices + draw.base_vertex as u32);
+    }
+    Ok(())
+}
+
+#[cold]
+fn out_of_range(run: &Run, index: u32) -> Error {
+    let vertex = i64::from(index) + i64::from(run.draw.base_vertex);
+    Error::IndexOutOfRange { draw: run.index, vertex, available: run.draw.vertex_count }
+}

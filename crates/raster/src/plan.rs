@@ -1,0 +1,210 @@
+//! A pass's draws, checked, and with their primitives numbered in the order of drawing.
+//!
+//! A primitive's number is all that the bins store: from it the draw, the instance and the vertices follow.
+
+use rastrum_math::glam::IVec2;
+use rastrum_math::{UVec2, Vec3, vec2, vec3};
+
+use crate::{
+    CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor, Viewport,
+};
+
+/// What a draw's primitives look like on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Figure {
+    Point,
+    Line,
+    /// One side of a wire triangle, which counts as three primitives.
+    Edge,
+    Triangle,
+}
+
+impl Figure {
+    /// How many positions make one.
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Point => 1,
+            Self::Line | Self::Edge => 2,
+            Self::Triangle => 3,
+        }
+    }
+}
+
+/// A rectangle of pixels, with both corners inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub first: IVec2,
+    pub last: IVec2,
+}
+
+impl Rect {
+    pub fn intersection(self, other: Self) -> Self {
+        Self { first: self.first.max(other.first), last: self.last.min(other.last) }
+    }
+}
+
+/// What the stages need to know about a draw, beyond what the caller gave.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    /// The number after that of the draw's last primitive.
+    end: u32,
+    per_instance: u32,
+    /// Where in the indices the first primitive starts.
+    pub first_index: u32,
+    /// The least index that names a vertex once the base vertex is added, and how many do.
+    pub sound_indices: (u32, u32),
+    pub figure: Figure,
+    /// From normalised device coordinates to pixels and depth.
+    pub scale: Vec3,
+    pub offset: Vec3,
+    /// The pixels that lie in the target, the viewport and the scissor.
+    pub rect: Rect,
+    pub samples: Samples,
+}
+
+impl Plan {
+    /// Plans the draw at `index`, whose primitives are numbered from `start`.
+    pub fn new(index: usize, draw: &Draw, start: u32, output: &Output) -> Result<Self, Error> {
+        let state = &draw.state;
+        let available = match draw.indices {
+            Indices::None => draw.vertex_count,
+            Indices::U16(indices) => indices.len(),
+            Indices::U32(indices) => indices.len(),
+        };
+        let range = draw.range.clone().unwrap_or(0..available);
+        if range.start > range.end || range.end > available {
+            return Err(Error::Range { draw: index, start: range.start, end: range.end, available });
+        }
+        if let (Some(format @ Format::R32Uint), Some(_)) = (output.format, state.blend) {
+            return Err(Error::Format { format, purpose: "blended" });
+        }
+        let (figure, width) = match (state.topology.corners(), state.polygon_mode) {
+            (1, _) => (Figure::Point, state.point_size),
+            (2, _) => (Figure::Line, state.line_width),
+            (_, PolygonMode::Line) => (Figure::Edge, state.line_width),
+            (_, PolygonMode::Fill) => (Figure::Triangle, 1.0),
+        };
+        if !(width > 0.0 && width <= MAX_WIDTH) {
+            return Err(Error::Width { draw: index, width });
+        }
+        let size = output.size.as_vec2();
+        let viewport = state.viewport.unwrap_or(Viewport::new(0.0, 0.0, size.x, size.y));
+        if !is_sound(&viewport) {
+            return Err(Error::Viewport { draw: index });
+        }
+
+        let primitives = range
+            .len()
+            .checked_sub(state.topology.corners())
+            .map_or(0, |rest| rest / state.topology.step() + 1);
+        let per_instance = match (state.depth_compare, figure) {
+            (CompareFunction::Never, _) => 0,
+            (_, Figure::Edge) => 3 * primitives as u128,
+            _ => primitives as u128,
+        };
+        let end = u128::from(start)
+            + per_instance * u128::from(draw.instances.end.saturating_sub(draw.instances.start));
+        if end.max(range.end as u128) >= u32::MAX.into() {
+            return Err(Error::TooManyPrimitives);
+        }
+        let half = vec2(viewport.width, viewport.height) / 2.0;
+        Ok(Self {
+            end: end as u32,
+            per_instance: per_instance as u32,
+            first_index: range.start as u32,
+            sound_indices: sound_indices(draw),
+            figure,
+            scale: vec3(half.x, -half.y, viewport.max_depth - viewport.min_depth),
+            offset: vec3(viewport.x + half.x, viewport.y + half.y, viewport.min_depth),
+            rect: drawable_pixels(output.size, &viewport, state.scissor),
+            samples: output.samples,
+        })
+    }
+
+    pub fn end(&self) -> u32 {
+        self.end
+    }
+}
+
+/// What the draws of a pass are drawn into.
+pub(crate) struct Output {
+    pub size: UVec2,
+    /// `None` if the pass makes only depth.
+    pub format: Option<Format>,
+    pub samples: Samples,
+}
+
+fn sound_indices(draw: &Draw) -> (u32, u32) {
+    let (base, vertices) =
+        (i64::from(draw.base_vertex), i64::from(u32::try_from(draw.vertex_count).unwrap_or(u32::MAX)));
+    let [least, end] = [-base, vertices - base].map(|index| index.clamp(0, u32::MAX.into()) as u32);
+    (least, end - least)
+}
+
+fn is_sound(viewport: &Viewport) -> bool {
+    let Viewport { x, y, width, height, min_depth, max_depth } = *viewport;
+    [x, y, x + width, y + height].iter().all(|side| side.abs() <= 65536.0)
+        && width > 0.0
+        && height > 0.0
+        && [min_depth, max_depth].iter().all(|depth| (0.0..=1.0).contains(depth))
+}
+
+fn drawable_pixels(size: UVec2, viewport: &Viewport, scissor: Option<Scissor>) -> Rect {
+    let Scissor { x, y, width, height } =
+        scissor.unwrap_or(Scissor { x: 0, y: 0, width: size.x, height: size.y });
+    let (first, extent) = (UVec2::new(x, y), UVec2::new(width, height));
+    let scissor = Rect {
+        first: first.min(size).as_ivec2(),
+        last: first.saturating_add(extent).min(size).as_ivec2() - 1,
+    };
+    // The first pixel whose centre is at or past `side`.
+    let pixel = |side: f32| {
+        let truncated = (side - 0.5) as i32;
+        truncated + i32::from((truncated as f32) < side - 0.5)
+    };
+    scissor.intersection(Rect {
+        first: IVec2::new(pixel(viewport.x), pixel(viewport.y)),
+        last: IVec2::new(pixel(viewport.x + viewport.width), pixel(viewport.y + viewport.height)) - 1,
+    })
+}
+
+/// The draws of a pass, each with its plan.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule<'a> {
+    pub draws: &'a [Draw<'a>],
+    pub plans: &'a [Plan],
+}
+
+/// One instance of one draw. Lanes never mix two of these.
+#[derive(Clone, Copy)]
+pub(crate) struct Run<'a> {
+    pub index: usize,
+    pub draw: &'a Draw<'a>,
+    pub plan: &'a Plan,
+    pub instance: u32,
+    /// The number of its first primitive, and the number after its last.
+    pub start: u32,
+    pub end: u32,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn primitive_count(&self) -> u32 {
+        self.plans.last().map_or(0, Plan::end)
+    }
+
+    /// The run that holds the primitive with this `number`.
+    pub fn run_of(&self, number: u32) -> Run<'a> {
+        let index = self.plans.partition_point(|plan| plan.end <= number);
+        let (draw, plan) = (&self.draws[index], &self.plans[index]);
+        let instances_after = (plan.end - 1 - number) / plan.per_instance;
+        let end = plan.end - instances_after * plan.per_instance;
+        Run {
+            index,
+            draw,
+            plan,
+            instance: draw.instances.end - 1 - instances_after,
+            start: end - plan.per_instance,
+            end,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Draws a pass: plans the draws, bins their primitives, and then makes each tile.
+
+use std::sync::OnceLock;
+
+use crate::geometry::{Binner, Bins};
+use crate::plan::{Output, Plan, Schedule};
+use crate::tile::{Frame, Painter};
+use crate::workers::spread;
+use crate::{Draw, Error, Pass, VectorLevel};
+
+/// Below this many primitives, a job is not worth handing to another thread.
+const LEAST_JOB: u32 = 2048;
+/// Each tile asks each job for its primitives, so jobs must stay few.
+const MOST_JOBS: u32 = 128;
+/// A pass with no more pixels than this, and one job, is done before another thread could wake.
+const SMALL_PASS: u32 = 128 * 128;
+
+/// Draws passes. It keeps its working memory from one to the next, so keep it too.
+///
+/// It runs on all threads of the current [rayon] pool: set `RAYON_NUM_THREADS`, or call it inside
+/// [`rayon::ThreadPool::install`], to use fewer. The picture does not depend on their number.
+#[derive(Default)]
+pub struct Rasterizer {
+    cap: Option<VectorLevel>,
+    plans: Vec<Plan>,
+    bins: Vec<Bins>,
+    binners: Vec<Binner>,
+    painters: Vec<Painter>,
+}
+
+impl Rasterizer {
+    /// A rasterizer that uses [`VectorLevel::best`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A rasterizer that uses `level`, or the next lower one that the processor has.
+    pub fn with_level(level: VectorLevel) -> Self {
+        Self { cap: Some(level), ..Self::default() }
+    }
+
+    /// Draws `draws` into the targets of `pass`, with the result of drawing them one after another.
+    ///
+    /// A primitive with a position that is not finite is left out.
+    ///
+    /// # Errors
+    /// If the targets do not fit together, or a draw's state, range or indices are unsound: the targets
+    /// are then untouched. Also if a shader discards without [`Shader::may_discard`](crate::Shader::may_discard).
+    pub fn render(&mut self, pass: Pass<'_>, draws: &[Draw<'_>]) -> Result<(), Error> {
+        pass.check()?;
+        let (_, level) = self.cap.map_or_else(VectorLevel::best, Ok)?.or_lower();
+        let output = Output {
+            size: pass.size,
+            format: pass.color.as_ref().map(|color| color.format),
+            samples: pass.samples,
+        };
+        self.plans.clear();
+        for (index, draw) in draws.iter().enumerate() {
+            self.plans.push(Plan::new(index, draw, self.plans.last().map_or(0, Plan::end), &output)?);
+        }
+        let schedule = Schedule { draws, plans: &self.plans };
+
+        let primitives = schedule.primitive_count();
+        let per_job = primitives.div_ceil(MOST_JOBS).max(LEAST_JOB);
+        let jobs = primitives.div_ceil(per_job) as usize;
+        let is_small = jobs <= 1 && pass.size.element_product() <= SMALL_PASS;
+        let threads = if is_small { 1 } else { rayon::current_num_threads() };
+
+        let bins = at_least(&mut self.bins, jobs);
+        spread(at_least(&mut self.binners, threads), bins.iter_mut().enumerate(), |binner, (job, bins)| {
+            let start = job as u32 * per_job;
+            binner.fill(bins, level, schedule, start..start.saturating_add(per_job).min(primitives));
+        });
+        bins.iter_mut().try_for_each(Bins::take_error)?;
+
+        let failure = OnceLock::new();
+        let frame = Frame::new(pass, schedule, bins, level, &failure);
+        spread(at_least(&mut self.painters, threads), frame.tiles(), |painter, tile| {
+            painter.paint(&frame, tile)
+        });
+        drop(frame);
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+}
+
+impl std::fmt::Debug for Rasterizer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Rasterizer").field("cap", &self.cap).finish_non_exhaustive()
+    }
+}
+
+/// The first `count` of `items`, which grows if it must but keeps what it has for a later pass.
+fn at_least<T: Default>(items: &mut Vec<T>, count: usize) -> &mut [T] {
+    items.resize_with(count.max(items.len()), T::default);
+    &mut items[..count]
+}

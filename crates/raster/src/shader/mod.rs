@@ -1,0 +1,55 @@
+//! The programmable stages.
+
+mod fragments;
+mod program;
+mod scalar;
+mod varyings;
+mod vertices;
+
+use rastrum_math::lanes::{Bytes, Simd, U32s, Vec4s};
+
+pub use fragments::Fragments;
+pub(crate) use fragments::{Interpolants, Plane, place};
+pub(crate) use program::{Bound, GROUPS, Program, Shaded};
+pub use scalar::ScalarShader;
+pub use varyings::{Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
+pub use vertices::Vertices;
+
+/// A vertex and a fragment shader. The type's fields are their uniforms and textures.
+///
+/// Each method works on 16 vertices or fragments at once, and is compiled for each vector level `S`.
+/// **Mark each one `#[inline(always)]`**, and any function of your own that it passes lanes to: without
+/// that it gives the same picture, several times slower.
+///
+/// The methods must give the same result for the same input. They run in any order, on any thread, more
+/// than once for a vertex, and not at all for what ends up hidden.
+pub trait Shader: Send + Sync + Sized {
+    /// An element of the vertex buffer.
+    type Vertex: Sync;
+
+    /// What the vertices pass to the fragments: lanes, a tuple of them, or a struct made with
+    /// [`varyings!`](crate::varyings).
+    type Varyings<S: Simd>: Varyings<S>;
+
+    /// Where the vertices lie in clip space: x and y from -w to w with y up, and z from 0 to w.
+    fn position<S: Simd>(&self, vertices: Vertices<'_, S, Self::Vertex>) -> Vec4s<S>;
+
+    /// The vertices' varyings. This runs only for primitives that may be seen.
+    fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Self::Vertex>) -> Self::Varyings<S>;
+
+    /// The fragments' red, green, blue and alpha.
+    fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S>;
+
+    /// Whether [`Self::fragment`] may call [`Fragments::discard`]. Such a draw must be shaded before it
+    /// is known what hides it, which is slower.
+    fn may_discard(&self) -> bool {
+        false
+    }
+}
+
+/// What a fragment shader returns to store `values` in an [`R32Uint`](crate::Format::R32Uint) target.
+#[inline(always)]
+pub fn integer_output<S: Simd>(values: U32s<S>) -> Vec4s<S> {
+    let bits = values.bitcast();
+    Vec4s::new(bits, bits, bits, bits)
+}

@@ -1,0 +1,108 @@
+//! The boundary between the pipeline and a shader.
+//!
+//! Only the three loops here are compiled for each shader. The pipeline reaches them by one dynamic call
+//! for many lanes, and each enters the vector level anew.
+
+use rastrum_math::lanes::{Level, Mask, Row, Simd, SimdMask, Vec4s, dispatch};
+
+use super::varyings::Table;
+use super::{Fragments, Interpolants, MAX_VARYINGS, Shader, VaryingWriter, Varyings, Vertices};
+
+/// How many groups of 16 fragments are shaded in one call.
+pub(crate) const GROUPS: usize = 32;
+
+/// What a fragment shader gave, each channel as one long list. The spare row lets a load start anywhere.
+#[derive(Clone, Debug)]
+pub(crate) struct Shaded {
+    pub channels: [[Row; GROUPS + 1]; 4],
+    /// A bit for each fragment, with spare words for the same reason.
+    pub discarded: [u16; GROUPS + 1],
+}
+
+impl Default for Shaded {
+    fn default() -> Self {
+        Self { channels: [[Row::default(); GROUPS + 1]; 4], discarded: [0; GROUPS + 1] }
+    }
+}
+
+/// A shader and its vertex buffer, with their types erased. All indices are within that buffer.
+pub(crate) trait Program: Send + Sync {
+    /// The clip positions for each row of `indices`.
+    fn positions(&self, level: Level, instance: u32, indices: &[Row], positions: &mut [[Row; 4]]);
+
+    /// The varyings of primitives with a corner for each row of `indices`.
+    fn varyings(&self, level: Level, instance: u32, indices: &[Row], table: &mut Table);
+
+    /// Shades the fragments at `places`, and tells whether any was discarded.
+    fn fragments(&self, level: Level, batch: &Interpolants, places: &[Row], shaded: &mut Shaded) -> bool;
+}
+
+pub(crate) struct Bound<'a, Sh: Shader> {
+    pub shader: Sh,
+    pub vertices: &'a [Sh::Vertex],
+}
+
+impl<Sh: Shader> Program for Bound<'_, Sh> {
+    fn positions(&self, level: Level, instance: u32, indices: &[Row], positions: &mut [[Row; 4]]) {
+        dispatch!(level, simd => self.positions_at(simd, instance, indices, positions));
+    }
+
+    fn varyings(&self, level: Level, instance: u32, indices: &[Row], table: &mut Table) {
+        dispatch!(level, simd => self.varyings_at(simd, instance, indices, table));
+    }
+
+    fn fragments(&self, level: Level, batch: &Interpolants, places: &[Row], shaded: &mut Shaded) -> bool {
+        dispatch!(level, simd => self.fragments_at(simd, batch, places, shaded))
+    }
+}
+
+impl<Sh: Shader> Bound<'_, Sh> {
+    #[inline(always)]
+    fn positions_at<S: Simd>(&self, simd: S, instance: u32, indices: &[Row], positions: &mut [[Row; 4]]) {
+        for (indices, position) in indices.iter().zip(positions) {
+            let vertices = Vertices { buffer: self.vertices, indices: indices.u32s(simd), instance };
+            *position = rows(self.shader.position(vertices));
+        }
+    }
+
+    #[inline(always)]
+    fn varyings_at<S: Simd>(&self, simd: S, instance: u32, indices: &[Row], table: &mut Table) {
+        const { assert!(Sh::Varyings::<S>::COMPONENTS <= MAX_VARYINGS, "too many varyings") };
+        for (corner, indices) in (0..3).zip(indices) {
+            let vertices = Vertices { buffer: self.vertices, indices: indices.u32s(simd), instance };
+            self.shader.varyings(vertices).write(&mut VaryingWriter { table, corner, next: 0 });
+        }
+        for [first, others @ ..] in &mut table[..Sh::Varyings::<S>::COMPONENTS] {
+            for (corner, other) in (1..3).zip(others) {
+                let is_present = corner < indices.len();
+                *other =
+                    if is_present { Row::of(other.f32s(simd) - first.f32s(simd)) } else { Row::default() };
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fragments_at<S: Simd>(
+        &self,
+        simd: S,
+        batch: &Interpolants,
+        places: &[Row],
+        shaded: &mut Shaded,
+    ) -> bool {
+        let mut discarded = Mask::splat(simd, false);
+        for (group, places) in (0..GROUPS).zip(places) {
+            let mut fragments = Fragments::new(batch, places.u32s(simd));
+            let [red, green, blue, alpha] = &mut shaded.channels;
+            [red[group], green[group], blue[group], alpha[group]] =
+                rows(self.shader.fragment(&mut fragments));
+            shaded.discarded[group] = fragments.discarded.to_bitmask() as u16;
+            discarded |= fragments.discarded;
+        }
+        discarded.any_true()
+    }
+}
+
+#[inline(always)]
+fn rows<S: Simd>(vector: Vec4s<S>) -> [Row; 4] {
+    [Row::of(vector.x), Row::of(vector.y), Row::of(vector.z), Row::of(vector.w)]
+}

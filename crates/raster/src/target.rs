@@ -1,0 +1,129 @@
+//! Memory to draw into.
+
+use bytemuck::Pod;
+use rastrum_math::UVec2;
+
+use crate::Error;
+
+/// The greatest width or height of a target or texture.
+pub const MAX_SIZE: u32 = 16384;
+
+/// How a target stores a pixel.
+///
+/// The `Srgb` formats take linear light from shaders, blend and resolve in it, and store it encoded.
+/// The `Unorm` formats store what they are given, clamped to 0..1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Four bytes: red, green, blue and alpha.
+    Rgba8Unorm,
+    /// The same bytes, with the colour encoded.
+    Rgba8Srgb,
+    /// A `u32` of the form `0x00RRGGBB`, as softbuffer's windows have.
+    Xrgb8Unorm,
+    /// The same `u32`, with the colour encoded.
+    Xrgb8Srgb,
+    /// One `f32`: depth, or a shader's first channel.
+    R32Float,
+    /// Four `f32`s.
+    Rgba32Float,
+    /// One `u32`, from [`integer_output`](crate::integer_output). It cannot be blended, and a pixel
+    /// with several samples keeps its first.
+    R32Uint,
+}
+
+impl Format {
+    /// The size of a pixel.
+    pub const fn bytes_per_pixel(self) -> usize {
+        match self {
+            Self::Rgba32Float => 16,
+            _ => 4,
+        }
+    }
+
+    /// The same layout, as the `Srgb` or the `Unorm` format. Formats that have no such twin stay as they are.
+    #[must_use]
+    pub const fn with_srgb(self, srgb: bool) -> Self {
+        match (self, srgb) {
+            (Self::Rgba8Unorm, true) => Self::Rgba8Srgb,
+            (Self::Rgba8Srgb, false) => Self::Rgba8Unorm,
+            (Self::Xrgb8Unorm, true) => Self::Xrgb8Srgb,
+            (Self::Xrgb8Srgb, false) => Self::Xrgb8Unorm,
+            _ => self,
+        }
+    }
+}
+
+/// A caller's buffer, seen as rows of pixels from the top. Drawing writes straight into it.
+#[derive(Debug)]
+pub struct Target<'a> {
+    pub(crate) bytes: &'a mut [u8],
+    pub(crate) size: UVec2,
+    pub(crate) stride: usize,
+    pub(crate) format: Format,
+}
+
+impl<'a> Target<'a> {
+    /// A target whose rows follow each other without a gap. The buffer may be of bytes, `u32`s, floats or the like.
+    ///
+    /// # Errors
+    /// If a side is 0 or above [`MAX_SIZE`], or the buffer is too short.
+    pub fn new<T: Pod>(buffer: &'a mut [T], size: UVec2, format: Format) -> Result<Self, Error> {
+        Self::with_stride(buffer, size, format, (size.x as usize).saturating_mul(format.bytes_per_pixel()))
+    }
+
+    /// A target whose rows start `stride` bytes apart. What lies between them is left alone.
+    ///
+    /// # Errors
+    /// As for [`Self::new`], or if `stride` is less than a row.
+    pub fn with_stride<T: Pod>(
+        buffer: &'a mut [T],
+        size: UVec2,
+        format: Format,
+        stride: usize,
+    ) -> Result<Self, Error> {
+        check_size(size)?;
+        let row = size.x as usize * format.bytes_per_pixel();
+        if stride < row {
+            return Err(Error::Stride { stride, row });
+        }
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(buffer);
+        let needed = stride.saturating_mul(size.y as usize - 1).saturating_add(row);
+        check_length(needed, bytes.len())?;
+        Ok(Self { bytes: &mut bytes[..needed], size, stride, format })
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// How a pixel is stored.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The same target for a shorter time, so that several passes can take it in turn.
+    pub fn reborrow(&mut self) -> Target<'_> {
+        Target { bytes: self.bytes, ..*self }
+    }
+
+    /// The same pixels in the format that [`Format::with_srgb`] gives.
+    #[must_use]
+    pub fn with_srgb(self, srgb: bool) -> Self {
+        Self { format: self.format.with_srgb(srgb), ..self }
+    }
+
+    /// The bytes of each row, from the top.
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [u8]> {
+        let row = self.size.x as usize * self.format.bytes_per_pixel();
+        self.bytes.chunks_mut(self.stride).map(move |bytes| &mut bytes[..row])
+    }
+}
+
+pub(crate) fn check_size(size: UVec2) -> Result<(), Error> {
+    if size.min_element() == 0 || size.max_element() > MAX_SIZE { Err(Error::Size(size)) } else { Ok(()) }
+}
+
+pub(crate) fn check_length(needed: usize, found: usize) -> Result<(), Error> {
+    if found < needed { Err(Error::BufferTooShort { needed, found }) } else { Ok(()) }
+}

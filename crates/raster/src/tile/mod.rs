@@ -1,0 +1,275 @@
+//! Makes one tile of the picture, from its list of primitives to the target's memory.
+//!
+//! A tile is small enough that its depth and colour stay in cache. Opaque shapes only record which samples
+//! they win. Shading waits until something must be drawn over them, or the tile ends, and then runs once
+//! for each pixel and shape that can still be seen. Shapes that blend or discard are shaded as they come.
+
+mod coverage;
+mod depth;
+mod frame;
+mod interpolants;
+mod queue;
+mod surface;
+
+use rastrum_math::UVec2;
+use rastrum_math::lanes::{LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, dispatch};
+
+use self::coverage::{Touched, Window, cover};
+use self::depth::DepthTest;
+pub(crate) use self::frame::Frame;
+use self::queue::{Batch, Queue};
+use self::surface::{BLOCKS, Sample, Surface};
+use crate::Samples;
+use crate::geometry::{ShapeList, assemble, set_bits};
+use crate::plan::{Rect, Run};
+
+/// A tile is 64 pixels wide and high.
+pub(crate) const TILE_BITS: u32 = 6;
+const TILE: u32 = 1 << TILE_BITS;
+
+/// After this many batches the waiting ones are shaded anyway, so that they stay in cache.
+const MOST_WAITING: usize = 512;
+
+/// A batch of opaque shapes that has been through the depth test and waits to be shaded.
+#[derive(Debug)]
+struct Waiting {
+    /// The first primitive number of its run.
+    run_start: u32,
+    touched: Touched,
+}
+
+/// One thread's working memory for making tiles.
+#[derive(Debug, Default)]
+pub(crate) struct Painter {
+    numbers: Vec<u32>,
+    samples: Vec<Row>,
+    colors: Vec<Row>,
+    batches: Batches,
+}
+
+#[derive(Debug, Default)]
+struct Batches {
+    /// The shapes of the waiting batches, and after them those being drawn.
+    shapes: ShapeList,
+    waiting: Vec<Waiting>,
+    /// How many batches came before the waiting ones. A sample's owner is its batch's serial number and
+    /// its lane; serial numbers go on from tile to tile, so owners never need clearing.
+    serial: u32,
+    queue: Box<Queue>,
+}
+
+impl Painter {
+    pub fn paint(&mut self, frame: &Frame, tile: UVec2) {
+        self.numbers.clear();
+        for bins in frame.bins {
+            self.numbers.extend_from_slice(bins.of_tile(tile));
+        }
+        let rect = frame.tile_rect(tile);
+        match frame.samples {
+            _ if self.numbers.is_empty() => dispatch!(frame.level, simd => frame.clear(simd, rect)),
+            Samples::One => dispatch!(frame.level, simd => self.paint_at::<_, 1>(simd, frame, rect)),
+            Samples::Four => dispatch!(frame.level, simd => self.paint_at::<_, 4>(simd, frame, rect)),
+        }
+    }
+
+    #[inline(always)]
+    fn paint_at<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, rect: Rect) {
+        let mut surface = Surface::<N>::new(&mut self.samples, &mut self.colors, frame.encoding(), rect);
+        // A shader's panic may have left these half done.
+        self.batches.reset();
+        frame.load(simd, &mut surface);
+        let count = self.numbers.len();
+        self.numbers.extend([u32::MAX; LANES]);
+        let mut next = 0;
+        while next < count {
+            let run = frame.schedule.run_of(self.numbers[next]);
+            next += self.batches.draw_run(simd, frame, &run, &self.numbers[next..], &mut surface);
+        }
+        self.batches.shade_waiting(simd, frame, &mut surface);
+        frame.store(simd, &mut surface);
+    }
+}
+
+impl Batches {
+    fn reset(&mut self) {
+        self.serial += self.waiting.len() as u32;
+        self.waiting.clear();
+        self.shapes.truncate(0);
+        self.queue.clear();
+    }
+
+    /// The owner of the first lane of a waiting batch. No owner is 0, which is what a new sample holds.
+    fn owner(&self, batch: usize) -> u32 {
+        (self.serial + 1 + batch as u32) * LANES as u32
+    }
+
+    /// Draws those at the start of `numbers` that belong to `run`, and tells how many they were.
+    #[inline(always)]
+    fn draw_run<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        frame: &Frame,
+        run: &Run,
+        numbers: &[u32],
+        surface: &mut Surface<N>,
+    ) -> usize {
+        let rect = run.plan.rect.intersection(surface.rect);
+        let window = Window::new(simd, rect, surface.rect.first);
+        let has_color = surface.encoding.is_some() && run.draw.state.color_write;
+        let is_ordered = run.draw.may_discard || (has_color && run.draw.state.blend.is_some());
+        let mut taken = 0;
+        loop {
+            let lanes = U32s::from_slice(simd, &numbers[taken..][..LANES]);
+            let live = lanes.simd_lt(run.end).to_bitmask() as u16;
+            if live == 0 {
+                return taken;
+            }
+            taken += live.count_ones() as usize;
+            if self.waiting.len() >= if is_ordered { 1 } else { MOST_WAITING } {
+                self.shade_waiting(simd, frame, surface);
+            }
+            if let Err(error) = assemble(simd, run, lanes - run.start, live, rect, &mut self.shapes) {
+                frame.failure.get_or_init(|| error);
+            }
+            for index in self.waiting.len()..self.shapes.as_slice().len() {
+                if is_ordered {
+                    self.draw_ordered(simd, frame, run, index, &window, surface);
+                } else {
+                    self.draw_opaque(simd, run, index, has_color, &window, surface);
+                }
+            }
+            self.shapes.truncate(self.waiting.len());
+        }
+    }
+
+    /// Tests the depth of a batch, marks the samples that it wins as its own, and leaves it waiting.
+    #[inline(always)]
+    fn draw_opaque<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        run: &Run,
+        index: usize,
+        has_color: bool,
+        window: &Window,
+        surface: &mut Surface<N>,
+    ) {
+        let (test, first_owner) = (DepthTest::new(&run.draw.state), self.owner(index));
+        let samples = &mut *surface.samples;
+        let touched = cover::<S, N>(
+            simd,
+            run,
+            &self.shapes.as_slice()[index],
+            window,
+            #[inline(always)]
+            |lane, block, covered, depths| {
+                let (owner, mut any) = (U32s::splat(simd, first_owner + lane), Mask::splat(simd, false));
+                for (number, sample) in samples[usize::from(block)].iter_mut().enumerate() {
+                    let won = test.apply(covered[number], depths[number], &mut sample.depth);
+                    if has_color {
+                        sample.owner = Row::of(won.select(owner, sample.owner.u32s(simd)));
+                    }
+                    any |= won;
+                }
+                any.any_true()
+            },
+        );
+        if has_color {
+            self.waiting.push(Waiting { run_start: run.start, touched });
+        }
+    }
+
+    /// Shades a batch at once, and writes its fragments in order.
+    #[inline(always)]
+    fn draw_ordered<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        frame: &Frame,
+        run: &Run,
+        index: usize,
+        window: &Window,
+        surface: &mut Surface<N>,
+    ) {
+        let (test, shapes) = (DepthTest::new(&run.draw.state), &self.shapes.as_slice()[index]);
+        let (mut batch, queue) = (Batch::new(frame, run, shapes), &mut *self.queue);
+        cover::<S, N>(
+            simd,
+            run,
+            shapes,
+            window,
+            #[inline(always)]
+            |lane, block, mut covered, depths| {
+                for (number, sample) in surface.samples[usize::from(block)].iter_mut().enumerate() {
+                    covered[number] = if run.draw.may_discard {
+                        queue.hold_depth(number, depths[number]);
+                        covered[number] & test.may_pass(depths[number], &sample.depth)
+                    } else {
+                        test.apply(covered[number], depths[number], &mut sample.depth)
+                    };
+                }
+                queue.push(simd, block, U32s::splat(simd, lane), covered, &mut batch, surface);
+                false
+            },
+        );
+        queue.drain(simd, &mut batch, surface);
+    }
+
+    /// Shades what can still be seen of the waiting batches.
+    #[inline(never)]
+    fn shade_waiting<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, surface: &mut Surface<N>) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut run: Option<Run> = None;
+                for (index, waiting) in
+                    self.waiting.iter().enumerate().filter(|(_, waiting)| waiting.touched != [0; 4])
+                {
+                    let known = run.filter(|run| run.start == waiting.run_start);
+                    let run = run.insert(known.unwrap_or_else(|| frame.schedule.run_of(waiting.run_start)));
+                    let (mut batch, first_owner) =
+                        (Batch::new(frame, run, &self.shapes.as_slice()[index]), self.owner(index));
+                    for (quarter, &blocks) in waiting.touched.iter().enumerate() {
+                        for bit in set_bits(blocks) {
+                            let block = (quarter * 64 + bit) as u8;
+                            queue_owned(simd, block, first_owner, &mut self.queue, &mut batch, surface);
+                        }
+                    }
+                    self.queue.drain(simd, &mut batch, surface);
+                }
+            },
+        );
+        self.reset();
+        if self.serial > u32::MAX / LANES as u32 - 2 * MOST_WAITING as u32 {
+            self.serial = 0;
+            surface.forget_owners();
+        }
+    }
+}
+
+/// Queues a fragment for each pixel of `block` and each shape of one batch that owns a sample there.
+#[inline(always)]
+fn queue_owned<S: Simd, const N: usize>(
+    simd: S,
+    block: u8,
+    first_owner: u32,
+    queue: &mut Queue,
+    batch: &mut Batch,
+    surface: &mut Surface<N>,
+) {
+    let (mut lanes, mut unshaded) = ([U32s::splat(simd, 0); N], [Mask::splat(simd, false); N]);
+    for (number, Sample { owner, .. }) in surface.samples[usize::from(block) % BLOCKS].iter().enumerate() {
+        lanes[number] = owner.u32s(simd) ^ first_owner;
+        unshaded[number] = (lanes[number] >> 4).simd_eq(0);
+    }
+    for first in 0..N {
+        if N > 1 && !unshaded[first].any_true() {
+            continue;
+        }
+        let mut covered = [Mask::splat(simd, false); N];
+        covered[first] = unshaded[first];
+        for other in first + 1..N {
+            covered[other] = unshaded[first] & lanes[other].simd_eq(lanes[first]);
+            unshaded[other] &= !covered[other];
+        }
+        queue.push(simd, block, lanes[first], covered, batch, surface);
+    }
+}
