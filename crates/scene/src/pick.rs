@@ -2,7 +2,7 @@
 
 mod tree;
 
-use rastrum_math::{DVec3, Ray};
+use rastrum_math::{DAffine3, DVec3, Ray};
 use rastrum_mesh::Topology;
 
 use crate::Scene;
@@ -35,7 +35,7 @@ impl Scene {
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
         let mut nearest: Option<Hit> = None;
         for (object, placed) in self.objects.iter().enumerate() {
-            let local = ray.transformed(&placed.transform.inverse());
+            let local = ray.transformed(&thickened(placed.transform).inverse());
             if !(local.origin.is_finite() && local.direction.is_finite()) {
                 continue;
             }
@@ -59,4 +59,15 @@ impl Scene {
         }
         nearest
     }
+}
+
+/// An object that is scaled to nothing along one axis is still drawn, but its transform has no
+/// inverse. This gives that axis a length too small to see.
+fn thickened(mut transform: DAffine3) -> DAffine3 {
+    let axes = &mut transform.matrix3;
+    if let Some(flat) = (0..3).find(|&axis| axes.col(axis) == DVec3::ZERO) {
+        let normal = axes.col((flat + 1) % 3).cross(axes.col((flat + 2) % 3));
+        *axes.col_mut(flat) = normal / normal.length().sqrt() * 1e-9;
+    }
+    transform
 }

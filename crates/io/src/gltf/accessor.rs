@@ -95,7 +95,7 @@ impl<'a> Elements<'a> {
         Ok(Self { bytes, stride, component })
     }
 
-    fn iter(self) -> impl Iterator<Item = &'a [u8]> {
+    fn iter(self) -> impl ExactSizeIterator<Item = &'a [u8]> {
         self.bytes.chunks(self.stride)
     }
 }
@@ -112,7 +112,8 @@ pub(super) struct Layout {
 #[derive(Clone, Copy)]
 pub(super) struct Accessor<'a> {
     pub layout: Layout,
-    normalized: bool,
+    /// Whether integers stand for shares of their type's greatest value.
+    pub normalized: bool,
     /// `None` stands for zeros.
     dense: Option<Elements<'a>>,
     /// Which elements are replaced, and by what.
@@ -165,6 +166,16 @@ impl Accessor<'_> {
         let dense = Some(Elements::new(bytes, 0, stride, layout)?);
         let layout = Layout { width: self.layout.width, ..layout };
         Ok(Accessor { layout, normalized: self.normalized, dense, sparse: None })
+    }
+
+    /// Refuses a count that no bytes back, in an accessor whose count decides those of others.
+    pub fn backed(self) -> Result<Self> {
+        const MOST_ZEROS: usize = 1 << 16;
+        let replaced = self.sparse.map_or(0, |[indices, _]| indices.iter().len());
+        if self.dense.is_none() && self.layout.count > replaced + MOST_ZEROS {
+            invalid!("an accessor counts {} elements, but has no buffer view", self.layout.count);
+        }
+        Ok(self)
     }
 
     /// The bytes that reading `count` elements takes or goes through.

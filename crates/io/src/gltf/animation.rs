@@ -35,9 +35,10 @@ pub(super) fn skins(source: &Source, hierarchy: &Hierarchy) -> Result<Vec<Skin>>
 
 fn skin(json: &schema::Skin, source: &Source, hierarchy: &Hierarchy) -> Result<Skin> {
     let matrices = match json.inverse_bind_matrices {
-        Some(index) => {
-            source.accessor(index, &[Kind::Mat4])?.read(None, |numbers| Mat4::from_cols_array(&numbers))?
-        }
+        Some(index) => source
+            .accessor(index, &[Kind::Mat4])?
+            .backed()?
+            .read(None, |numbers| Mat4::from_cols_array(&numbers))?,
         None => vec![Mat4::IDENTITY; json.joints.len()],
     };
     if matrices.len() < json.joints.len() {
@@ -87,16 +88,17 @@ fn channel(
         schema::Interpolation::Linear => Interpolation::Linear,
         schema::Interpolation::CubicSpline => Interpolation::CubicSpline,
     };
-    let (times, values) =
-        (source.accessor(keys.input, &[Kind::Scalar])?, source.accessor(keys.output, &[kind])?);
-    let (times, values) = (numbers(&times)?, numbers(&values)?);
+    let times = numbers(&source.accessor(keys.input, &[Kind::Scalar])?.backed()?)?;
     if !(times.is_sorted() && times.iter().all(|time| time.is_finite())) {
         invalid!("its times do not rise");
     }
+    let values = source.accessor(keys.output, &[kind])?;
     let needed = times.len().saturating_mul(interpolation.values_per_key() * width);
-    if values.len() != needed {
-        invalid!("its {} keys need {needed} numbers, but it has {}", times.len(), values.len());
+    let found = values.layout.count.saturating_mul(kind.width());
+    if found != needed {
+        invalid!("its {} keys need {needed} numbers, but it has {found}", times.len());
     }
+    let values = numbers(&values)?;
     Ok(Some(Channel { node, property, interpolation, times, values }))
 }
 

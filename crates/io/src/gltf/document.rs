@@ -37,7 +37,7 @@ pub(super) fn parse(json: &[u8], loader: &mut Loader) -> Result<Document> {
     }
     let text = String::from_utf8_lossy(json);
     // Some exporters pad a GLB's chunk with zeros where the specification asks for spaces.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', ' ']);
     let document: Document = match serde_json::from_str(text) {
         Ok(document) => document,
         Err(error) => {

@@ -98,6 +98,10 @@ pub(super) fn check(indices: &Indices, vertices: usize) -> Result<()> {
         Indices::U16(list) => list.iter().copied().max().map(u32::from),
         Indices::U32(list) => list.iter().copied().max(),
     };
+    check_greatest(greatest, vertices)
+}
+
+fn check_greatest(greatest: Option<u32>, vertices: usize) -> Result<()> {
     match greatest {
         Some(index) if index as usize >= vertices => {
             invalid!("index {index} is out of range for {vertices} vertices")
@@ -106,11 +110,13 @@ pub(super) fn check(indices: &Indices, vertices: usize) -> Result<()> {
     }
 }
 
-/// Renumbers `list` to count only the vertices that it uses, and returns their old numbers, rising.
-pub(super) fn keep_used(list: &mut [u32]) -> Vec<u32> {
-    let mut used = list.to_vec();
+/// The indices, renumbered to count only the vertices that they use, and those vertices' old numbers.
+pub(super) fn read_used(accessor: &Accessor, vertices: usize) -> Result<(Vec<u32>, Vec<u32>)> {
+    let mut list = accessor.read_unsigned(|index| index)?;
+    let mut used = list.clone();
     used.sort_unstable();
     used.dedup();
+    check_greatest(used.last().copied(), vertices)?;
     list.iter_mut().for_each(|index| *index = used.partition_point(|old| old < index) as u32);
-    used
+    Ok((list, used))
 }

@@ -22,6 +22,7 @@ mod primitive;
 mod schema;
 mod specular;
 mod texture;
+mod vertices;
 mod write;
 
 use std::fmt::Display;

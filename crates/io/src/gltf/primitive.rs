@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
 use rastrum_math::{Vec2, Vec3, Vec4};
 use rastrum_mesh::{Indices, Mesh};
 use rastrum_scene::animation::{Influence, MorphTarget, Shape};
@@ -11,7 +10,8 @@ use super::accessor::Accessor;
 use super::buffers::Source;
 use super::draco::Unpacked;
 use super::indices::{self, Mode};
-use super::schema::{Kind, Primitive, Whole};
+use super::schema::{Kind, Primitive};
+use super::vertices::{Attribute, Vertices, make_unit};
 use super::{Result, invalid};
 
 /// With fewer vertices than this, a mesh is decoded on one thread.
@@ -19,13 +19,6 @@ const PARALLEL_VERTICES: usize = 1 << 16;
 
 /// The attributes that morph targets can change.
 pub(super) const MORPHED: [&str; 3] = ["POSITION", "NORMAL", "TANGENT"];
-
-#[derive(Clone, Copy)]
-struct Attribute<'a> {
-    accessor: Accessor<'a>,
-    /// Its number in the Draco data, if it is there.
-    packed: Option<Whole>,
-}
 
 pub(super) struct Plan<'a> {
     mode: Mode,
@@ -80,6 +73,10 @@ impl<'a> Plan<'a> {
         });
         let uvs = |set: usize| attribute(&format!("TEXCOORD_{set}"), &[Kind::Vec2]);
         let indices = json.indices.map(|index| source.accessor(index, &[Kind::Scalar])).transpose()?;
+        if draco.is_none() {
+            positions.accessor.backed()?;
+            indices.map(Accessor::backed).transpose()?;
+        }
         // A whole mesh has about six indices a vertex.
         let uses_few =
             indices.is_some_and(|indices| indices.layout.count / 3 < positions.accessor.layout.count);
@@ -97,6 +94,10 @@ impl<'a> Plan<'a> {
             picks_vertices: is_shared && uses_few && draco.is_none(),
             cost: 0,
         };
+        if let Some(colors) = &mut plan.colors {
+            // Integer colours can mean nothing else, and some exporters leave it unsaid.
+            colors.accessor.normalized = true;
+        }
         plan.cost = plan.price()?;
         Ok(plan)
     }
@@ -106,9 +107,9 @@ impl<'a> Plan<'a> {
         let vertices = self.positions.accessor.layout.count;
         let indices = self.indices.map(|indices| indices.layout.count);
         if self.draco.is_some() {
-            // Draco splits vertices at seams, and some exporters state the count from before.
-            let indices = indices.unwrap_or(vertices.saturating_mul(6));
-            (vertices.saturating_mul(2).saturating_add(64), indices)
+            // Some exporters state the counts from before Draco split the vertices at seams.
+            let generous = |count: usize| count.saturating_mul(2).saturating_add(64);
+            (generous(vertices), generous(indices.unwrap_or(vertices.saturating_mul(3))))
         } else {
             let indices = indices.unwrap_or(vertices);
             (if self.picks_vertices { vertices.min(indices) } else { vertices }, indices)
@@ -142,25 +143,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn decode(&self, is_deformed: bool) -> Result<Decoded> {
-        let count = self.positions.accessor.layout.count;
-        let mut vertices = Vertices { count, chosen: None, draco: None };
-        let mut given = None;
-        if let Some(bytes) = self.draco {
-            let (most_vertices, most_indices) = self.counts();
-            // The data may hold attributes that are not read, and so not priced.
-            let most_bytes = self.cost.saturating_mul(4);
-            let unpacked = Unpacked::new(bytes, most_vertices, most_indices, most_bytes)?;
-            given = Some(unpacked.indices());
-            vertices = Vertices { count: unpacked.vertex_count(), chosen: None, draco: Some(unpacked) };
-        } else if let Some(indices) = self.indices.filter(|_| self.picks_vertices) {
-            let list = Indices::U32(indices.read_unsigned(|index| index)?);
-            indices::check(&list, count)?;
-            if let Indices::U32(mut list) = list {
-                let chosen = indices::keep_used(&mut list);
-                vertices = Vertices { count: chosen.len(), chosen: Some(chosen), draco: None };
-                given = Some(list);
-            }
-        }
+        let (vertices, given) = self.vertices()?;
         let list = || self.list(given, vertices.count);
         let (indices, mesh) = if vertices.count < PARALLEL_VERTICES {
             (list(), self.vertex_lists(&vertices))
@@ -170,6 +153,24 @@ impl<'a> Plan<'a> {
         let mesh = Mesh { topology: self.mode.topology(), indices: indices?, ..mesh? };
         let shape = is_deformed.then(|| self.shape(&vertices, &mesh)).transpose()?;
         Ok(Decoded { mesh, shape: shape.map(Arc::new) })
+    }
+
+    /// Where the vertices come from, and the indices if finding that out has given them.
+    fn vertices(&self) -> Result<(Vertices, Option<Vec<u32>>)> {
+        let count = self.positions.accessor.layout.count;
+        if let Some(bytes) = self.draco {
+            let (vertices, indices) = self.counts();
+            // The data may hold attributes that are not read, and so not priced.
+            let most_bytes = self.cost.saturating_mul(4);
+            let unpacked = Unpacked::new(bytes, vertices, self.mode.listed(indices) / 3, most_bytes)?;
+            let list = unpacked.indices();
+            Ok((Vertices { count: unpacked.vertex_count(), chosen: None, draco: Some(unpacked) }, Some(list)))
+        } else if let Some(indices) = self.indices.filter(|_| self.picks_vertices) {
+            let (list, chosen) = indices::read_used(&indices, count)?;
+            Ok((Vertices { count: chosen.len(), chosen: Some(chosen), draco: None }, Some(list)))
+        } else {
+            Ok((Vertices { count, chosen: None, draco: None }, None))
+        }
     }
 
     /// The final indices, from those `given` or else from the accessor.
@@ -237,42 +238,5 @@ impl<'a> Plan<'a> {
             targets: targets.collect::<Result<_>>()?,
             influences: influences.collect::<Result<_>>()?,
         })
-    }
-}
-
-/// Brings each direction in `list` to unit length. A list with none to speak of is emptied.
-fn make_unit<T>(list: &mut Vec<T>, direction: impl Fn(&T) -> Vec3, with: impl Fn(&T, Vec3) -> T) {
-    if list.iter().all(|item| direction(item).try_normalize().is_none()) {
-        *list = Vec::new();
-    }
-    for item in list.iter_mut().filter(|item| !direction(item).is_normalized()) {
-        *item = with(item, direction(item).normalize_or(Vec3::Y));
-    }
-}
-
-/// Where a primitive's vertices come from.
-struct Vertices {
-    count: usize,
-    chosen: Option<Vec<u32>>,
-    draco: Option<Unpacked>,
-}
-
-impl Vertices {
-    /// A value for each vertex, or none if there is no such attribute.
-    fn read<const N: usize, T: Zeroable>(
-        &self,
-        attribute: Option<Attribute>,
-        make: impl Fn([f32; N]) -> T,
-    ) -> Result<Vec<T>> {
-        let Some(Attribute { accessor, packed }) = attribute else { return Ok(Vec::new()) };
-        let (accessor, order) = match self.draco.as_ref().zip(packed) {
-            Some((draco, id)) => draco.attribute(id, &accessor)?,
-            None => (accessor, None),
-        };
-        let values = accessor.read(order.as_deref().or(self.chosen.as_deref()), make)?;
-        if values.len() != self.count {
-            invalid!("it has {} vertices, but {} values of an attribute", self.count, values.len());
-        }
-        Ok(values)
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of the public API, on small files of our own.
 
 mod fuzz;
+mod gltf;
 mod mtl;
 mod obj;
 mod pictures;
