@@ -1,9 +1,10 @@
 //! The pictures that materials use. They are decoded when first drawn, so an unused one costs nothing.
 
 use std::fmt::Debug;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rastrum_math::UVec2;
+use rastrum_raster::{ColorSpace, Texture};
 
 /// Rows of 8-bit texels from the top, without padding.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,12 +49,14 @@ impl ImageSource for Pixels {
 pub struct Image {
     name: String,
     source: Arc<dyn ImageSource>,
+    /// For each colour space: the texture, or why there is none. Clones share them.
+    textures: Arc<[OnceLock<Result<Texture, String>>; 2]>,
 }
 
 impl Image {
     /// An image that messages call `name`.
     pub fn new(name: impl Into<String>, source: impl ImageSource + 'static) -> Self {
-        Self { name: name.into(), source: Arc::new(source) }
+        Self { name: name.into(), source: Arc::new(source), textures: Arc::default() }
     }
 
     /// An image whose texel at each column and row is the RGBA that `texel` gives.
@@ -73,5 +76,26 @@ impl Image {
     /// Where its texels come from.
     pub fn source(&self) -> &dyn ImageSource {
         &*self.source
+    }
+
+    /// The image as a texture for shaders. It is decoded and given mipmaps the first time.
+    ///
+    /// # Errors
+    /// The cause, in words, if the image is damaged.
+    pub fn texture(&self, space: ColorSpace) -> Result<&Texture, &str> {
+        let slot = &self.textures[space as usize];
+        // Made outside the lock, since a decoder may use the thread pool whose other tasks would wait here.
+        let texture = slot.get().unwrap_or_else(|| {
+            let texture = self.source.decode().and_then(|Pixels { size, has_alpha, bytes }| {
+                let make = if has_alpha { Texture::from_rgba } else { Texture::from_rgb };
+                make(size, &bytes, space).map_err(|error| error.to_string())
+            });
+            slot.get_or_init(|| texture)
+        });
+        texture.as_ref().map_err(String::as_str)
+    }
+
+    pub(crate) fn is_decoded(&self, space: ColorSpace) -> bool {
+        self.textures[space as usize].get().is_some()
     }
 }

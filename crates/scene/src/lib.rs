@@ -6,11 +6,13 @@ mod image;
 mod light;
 mod material;
 mod pick;
+mod render;
 mod scene;
 
 pub use image::{Image, ImageSource, Pixels};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Map, Material};
 pub use pick::Hit;
-pub use rastrum_raster::{AddressMode, FilterMode, Sampler};
+pub use rastrum_raster::{AddressMode, Canvas, FilterMode, Format, Sampler, Samples, Target};
+pub use render::{Channel, Error, Highlight, Lighting, Renderer, Settings, Shading, TextureFilter, ToneMap};
 pub use scene::{ImageId, MaterialId, MeshId, NamedCamera, Object, Part, Scene, Up};

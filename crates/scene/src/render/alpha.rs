@@ -1,0 +1,28 @@
+//! From the premultiplied colour that blending and resolving need to the straight alpha that files hold.
+
+use rastrum_math::{linear_to_srgb, srgb_to_linear};
+use rastrum_raster::{Format, Target};
+use rayon::prelude::*;
+
+/// Divides each pixel's colour by its alpha, in the space in which it was multiplied.
+pub(super) fn straighten(target: &mut Target) {
+    let is_linear = match target.format() {
+        Format::Rgba8Srgb => true,
+        Format::Rgba8Unorm => false,
+        _ => return,
+    };
+    let decoded: [f32; 256] = std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0));
+    let rows: Vec<&mut [u8]> = target.rows_mut().collect();
+    rows.into_par_iter().with_min_len(128).for_each(|row| {
+        for [color @ .., alpha] in row.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
+            let scale = 255.0 / f32::from(*alpha);
+            for byte in color {
+                let straight = match is_linear {
+                    true => 255.0 * linear_to_srgb(decoded[usize::from(*byte)] * scale),
+                    false => f32::from(*byte) * scale,
+                };
+                *byte = (straight + 0.5) as u8;
+            }
+        }
+    });
+}

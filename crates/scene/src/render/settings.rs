@@ -1,0 +1,144 @@
+//! How a scene is drawn.
+
+use rastrum_math::{DQuat, DVec3, Vec4};
+use rastrum_raster::{FilterMode, Sampler, Samples};
+
+/// How a surface's colour is found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shading {
+    /// The base colour alone. As in the two other classic modes, sRGB values are filtered and blended as stored.
+    Unlit,
+    /// The base colour times `(dot(normal, light) + 1) / 2`.
+    HalfLambert,
+    /// The normal in the world as a colour: x, y and z from -1 to 1 give red, green and blue.
+    Normals,
+    /// glTF's metallic-roughness model, in linear light.
+    #[default]
+    Pbr,
+}
+
+/// Where the light comes from. [`Shading::HalfLambert`] takes only the direction of the main light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lighting {
+    /// Soft lights in a room that metals reflect. The scene's own lights are added, dimmed if they would blind.
+    Studio {
+        /// The turn of the camera that the studio is set up for; `None` follows the camera.
+        turn: Option<DQuat>,
+    },
+    /// One white light of irradiance pi.
+    Sun {
+        /// The direction in which it lies.
+        towards: DVec3,
+        /// The share of the base colour that is added everywhere.
+        ambient: f32,
+    },
+    /// The scene's own lights alone, as bright as they are.
+    Scene {
+        /// The share of the base colour that is added everywhere.
+        ambient: f32,
+    },
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self::Studio { turn: None }
+    }
+}
+
+/// How [`Shading::Pbr`] fits bright light into a picture. Unlit materials and the background bypass it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ToneMap {
+    /// Khronos PBR Neutral, which keeps base colours true and rolls highlights off to white.
+    #[default]
+    Neutral,
+    /// Each channel is cut off at 1.
+    None,
+}
+
+/// A filter that takes the place of the ones that materials ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "as the constants of `Sampler`")]
+pub enum TextureFilter {
+    Nearest,
+    Bilinear,
+    Trilinear,
+}
+
+impl TextureFilter {
+    pub(super) fn applied_to(self, sampler: Sampler) -> Sampler {
+        let filter = if self == Self::Nearest { FilterMode::Nearest } else { FilterMode::Linear };
+        let mipmap_filter = (self == Self::Trilinear).then_some(FilterMode::Linear);
+        Sampler { mag_filter: filter, min_filter: filter, mipmap_filter, ..sampler }
+    }
+}
+
+/// A colour washed over one object, as for a selection.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Highlight {
+    /// An index into [`Scene::objects`](crate::Scene::objects).
+    pub object: usize,
+    /// Linear colour, and in alpha how much of it there is.
+    pub color: Vec4,
+}
+
+/// Everything about a picture but the scene, the camera and the size.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// How colours are found.
+    pub shading: Shading,
+    /// Where the light comes from.
+    pub lighting: Lighting,
+    /// Multiplies all light before tone mapping.
+    pub exposure: f32,
+    /// How bright light is shown.
+    pub tone_map: ToneMap,
+    /// sRGB bytes, and straight alpha.
+    pub background: [u8; 4],
+    /// The anti-aliasing. The default is four samples.
+    pub samples: Samples,
+    /// The sRGB colour in which the edges of triangles are drawn, if they are.
+    pub edges: Option<[u8; 3]>,
+    /// Shows or culls all back faces, whatever the materials say.
+    pub double_sided: Option<bool>,
+    /// Filters all textures alike, whatever the materials say.
+    pub texture_filter: Option<TextureFilter>,
+    /// The side of a point, in pixels.
+    pub point_size: f32,
+    /// The width of lines and edges, in pixels.
+    pub line_width: f32,
+    /// Objects to mark. If one is listed twice, the first entry counts.
+    pub highlights: Vec<Highlight>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            shading: Shading::default(),
+            lighting: Lighting::default(),
+            exposure: 1.0,
+            tone_map: ToneMap::default(),
+            background: [0x33, 0x40, 0x4d, 0xff],
+            samples: Samples::Four,
+            edges: None,
+            double_sided: None,
+            texture_filter: None,
+            point_size: 1.0,
+            line_width: 1.0,
+            highlights: Vec::new(),
+        }
+    }
+}
+
+/// A measurement at each pixel's centre. It is never averaged, and is 0 on the background.
+///
+/// Masks cut their holes; other transparent surfaces count as solid wherever they show at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    /// The distance along the view axis, in the scene's units: one float.
+    Depth,
+    /// The unit normal of the side that is seen, in the world and without normal maps, and then 1: four floats.
+    /// Points and lines without normals face the camera.
+    Normals,
+    /// One more than the object's index in [`Scene::objects`](crate::Scene::objects): one integer.
+    Ids,
+}

@@ -1,0 +1,49 @@
+//! The unlit, half-Lambert and normals modes.
+
+use std::convert::identity;
+
+use rastrum_raster::prelude::*;
+
+use super::surface::{Basics, Surface};
+use crate::Shading;
+use crate::render::look::Slot;
+
+pub(in crate::render) struct Classic<'a> {
+    pub surface: Surface<'a>,
+    /// The unit direction towards the light.
+    pub light: Vec3,
+}
+
+impl Shader for Classic<'_> {
+    type Vertex = Vec3;
+    type Varyings<S: Simd> = Basics<S>;
+
+    #[inline(always)]
+    fn position<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Vec4s<S> {
+        self.surface.clip_position(vertices)
+    }
+
+    #[inline(always)]
+    fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Basics<S> {
+        self.surface.basics(vertices, self.surface.map(Slot::BaseColor as usize).is_some())
+    }
+
+    #[inline(always)]
+    fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
+        let surface = &self.surface;
+        let base = surface.mapped_base_color(fragments, identity);
+        let mut color = base.truncate();
+        if surface.shading != Shading::Unlit {
+            let normal = surface.turned_over(fragments, surface.normal(fragments, identity));
+            color = match surface.shading {
+                Shading::Normals => normal * 0.5 + 0.5,
+                _ => color * normal.dot(self.light).mul_add(0.5, 0.5),
+            };
+        }
+        surface.washed(color).extend(base.w)
+    }
+
+    fn may_discard(&self) -> bool {
+        self.surface.look.cutoff.is_some()
+    }
+}

@@ -1,0 +1,50 @@
+//! Depth, normals and ids.
+
+use rastrum_raster::integer_output;
+use rastrum_raster::prelude::*;
+
+use super::surface::{Basics, Surface};
+use crate::render::look::Slot;
+use crate::{Channel, Shading};
+
+pub(in crate::render) struct Measure<'a> {
+    pub surface: Surface<'a>,
+    pub channel: Channel,
+    /// The unit direction in which the camera looks.
+    pub forward: Vec3,
+    pub id: u32,
+}
+
+impl Shader for Measure<'_> {
+    type Vertex = Vec3;
+    type Varyings<S: Simd> = (Basics<S>, F32s<S>);
+
+    #[inline(always)]
+    fn position<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Vec4s<S> {
+        self.surface.clip_position(vertices)
+    }
+
+    #[inline(always)]
+    fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Self::Varyings<S> {
+        let basics = self.surface.basics(vertices, self.surface.map(Slot::BaseColor as usize).is_some());
+        (basics, self.surface.position_from_eye(vertices).dot(self.forward))
+    }
+
+    #[inline(always)]
+    fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
+        let (surface, simd) = (&self.surface, fragments.simd());
+        if self.may_discard() {
+            surface.mapped_base_color(fragments, |varyings| varyings.0);
+        }
+        match self.channel {
+            Channel::Depth => Vec4s::splat(simd, Vec4::ONE) * fragments.varyings().1,
+            Channel::Normals if surface.shading == Shading::Unlit => Vec4s::splat(simd, (-self.forward).extend(1.0)),
+            Channel::Normals => surface.turned_over(fragments, surface.normal(fragments, |varyings| varyings.0)).extend(1.0),
+            Channel::Ids => integer_output(U32s::splat(simd, self.id)),
+        }
+    }
+
+    fn may_discard(&self) -> bool {
+        self.surface.look.cutoff.is_some()
+    }
+}

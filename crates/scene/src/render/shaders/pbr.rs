@@ -1,0 +1,243 @@
+//! glTF 2.0's metallic-roughness model. The colour that it gives is premultiplied.
+
+use rastrum_raster::prelude::*;
+
+use super::studio::{Studio, reflectance};
+use super::surface::{Basics, Coordinates, Surface};
+use super::tone;
+use crate::ToneMap;
+use crate::render::look::{SLOTS, Slot};
+use crate::render::rig::{Lamp, LightRig};
+
+/// What a dielectric reflects when seen head on.
+const DIELECTRIC: f32 = 0.04;
+
+pub(in crate::render) struct Pbr<'a> {
+    pub surface: Surface<'a>,
+    pub rig: &'a LightRig,
+}
+
+varyings! {
+    pub(in crate::render) struct Details<S> {
+        basics: Basics<S>,
+        /// The set that `basics` does not have.
+        other_uv: Vec2s<S>,
+        /// From the eye.
+        position: Vec3s<S>,
+        tangent: Vec4s<S>,
+    }
+}
+
+/// A point on a surface, ready to be lit.
+struct Point<S: Simd> {
+    base: Vec3s<S>,
+    metallic: F32s<S>,
+    roughness: F32s<S>,
+    /// The share of what is behind that shows through.
+    clearness: F32s<S>,
+    position: Vec3s<S>,
+    normal: Vec3s<S>,
+    /// The unit direction to the eye, and its cosine with the normal.
+    view: Vec3s<S>,
+    facing: F32s<S>,
+}
+
+impl Shader for Pbr<'_> {
+    type Vertex = Vec3;
+    type Varyings<S: Simd> = Details<S>;
+
+    #[inline(always)]
+    fn position<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Vec4s<S> {
+        self.surface.clip_position(vertices)
+    }
+
+    #[inline(always)]
+    fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Details<S> {
+        let (surface, mesh) = (&self.surface, self.surface.mesh);
+        let basics = surface.basics(vertices, !mesh.uvs.is_empty());
+        let position = surface.position_from_eye(vertices);
+        let mut details = Details { basics, other_uv: basics.uv, position, tangent: basics.color };
+        if !mesh.second_uvs.is_empty() {
+            details.other_uv = surface.uvs(vertices, !surface.uses_second_uvs(Slot::BaseColor as usize));
+        }
+        if self.uses_tangents() {
+            let tangent = vertices.fetch(&mesh.tangents);
+            let direction = Mat3::from(surface.from_eye.matrix3) * tangent.truncate();
+            details.tangent = direction.extend(tangent.w * surface.handedness);
+        }
+        details
+    }
+
+    #[inline(always)]
+    fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
+        let (surface, look, rig, simd) = (&self.surface, self.surface.look, self.rig, fragments.simd());
+        let texels = self.texels(fragments);
+        let texel = |slot: Slot| &texels[slot as usize];
+        let base = surface.base_color(fragments, |details| details.basics, *texel(Slot::BaseColor));
+        let mut normal = surface.normal(fragments, |details| details.basics);
+        if surface.map(Slot::Normal as usize).is_some() {
+            normal = self.bumped(fragments, normal, texel(Slot::Normal).truncate());
+        }
+        let normal = surface.turned_over(fragments, normal);
+        let position = fragments.varyings().position;
+        let view = match rig.parallel_view {
+            Some(view) => Vec3s::splat(simd, view),
+            None => (-position).normalize(),
+        };
+        let mut point = Point {
+            base: base.truncate(),
+            metallic: (texel(Slot::MetallicRoughness).z * look.metallic).saturate(),
+            roughness: (texel(Slot::MetallicRoughness).y * look.roughness).saturate(),
+            clearness: F32s::splat(simd, 0.0),
+            position,
+            normal,
+            view,
+            facing: normal.dot(view).abs().max(1e-4),
+        };
+        if look.transmission > 0.0 {
+            point.clearness = point.clearness_of(texel(Slot::Transmission).x * look.transmission);
+        }
+
+        let occluded = texel(if look.has_packed_occlusion { Slot::MetallicRoughness } else { Slot::Occlusion }).x;
+        let surroundings = match &rig.studio {
+            Some(studio) => point.in_studio(studio),
+            None => point.base * ((1.0 - point.clearness) * rig.ambient),
+        };
+        let emitted = texel(Slot::Emissive).truncate() * look.emissive;
+        let mut color = surroundings.mul_add((occluded - 1.0).mul_add(look.occlusion_strength, 1.0), emitted);
+        for lamp in &rig.lamps {
+            color += point.under(lamp);
+        }
+        color = (color * rig.exposure).map(#[inline(always)] |channel| channel.max_precise(0.0));
+        if rig.tone_map == ToneMap::Neutral {
+            color = tone::neutral(color);
+        }
+        color = surface.washed(color);
+        if !look.is_blended {
+            return color.extend(1.0);
+        }
+        // A highlight on glass hides what is behind it, so that it survives on a transparent background.
+        let color = color.saturate();
+        color.extend((1.0 - point.clearness).max(color.x.max(color.y).max(color.z))) * base.w
+    }
+
+    fn may_discard(&self) -> bool {
+        self.surface.look.cutoff.is_some()
+    }
+}
+
+impl Pbr<'_> {
+    #[inline(always)]
+    fn uses_tangents(&self) -> bool {
+        let mesh = self.surface.mesh;
+        !mesh.tangents.is_empty() && !mesh.normals.is_empty() && self.surface.map(Slot::Normal as usize).is_some()
+    }
+
+    #[inline(always)]
+    fn coordinates<S: Simd>(&self, fragments: &Fragments<'_, S, Self>, slot: usize) -> Coordinates<S> {
+        if self.surface.uses_second_uvs(slot) == self.surface.uses_second_uvs(Slot::BaseColor as usize) {
+            [fragments.varyings().basics.uv, fragments.ddx().basics.uv, fragments.ddy().basics.uv]
+        } else {
+            [fragments.varyings().other_uv, fragments.ddx().other_uv, fragments.ddy().other_uv]
+        }
+    }
+
+    /// A sample of each map, and white for those that are absent.
+    #[inline(always)]
+    fn texels<S: Simd>(&self, fragments: &Fragments<'_, S, Self>) -> [Vec4s<S>; SLOTS] {
+        let mut texels = [Vec4s::splat(fragments.simd(), Vec4::ONE); SLOTS];
+        for (slot, texel) in texels.iter_mut().enumerate() {
+            if let Some(map) = self.surface.map(slot) {
+                *texel = map.sample(self.coordinates(fragments, slot));
+            }
+        }
+        texels
+    }
+
+    /// `normal`, tilted by a `texel` of the normal map.
+    #[inline(always)]
+    fn bumped<S: Simd>(&self, fragments: &Fragments<'_, S, Self>, normal: Vec3s<S>, texel: Vec3s<S>) -> Vec3s<S> {
+        let (tangent, sign) = match self.surface.map(Slot::Normal as usize).filter(|_| !self.uses_tangents()) {
+            None => {
+                let tangent = fragments.varyings().tangent;
+                (tangent.truncate(), tangent.w)
+            }
+            Some(map) => {
+                // The directions in which u grows and v falls, from how both change across the screen.
+                let [_, uv_x, uv_y] = map.transformed(self.coordinates(fragments, Slot::Normal as usize));
+                let (along_x, along_y) = (fragments.ddx().position, fragments.ddy().position);
+                let scale = self.surface.flat_scale / uv_x.x.mul_sub(uv_y.y, uv_x.y * uv_y.x);
+                let scale = scale.is_finite().select(scale, F32s::splat(fragments.simd(), 0.0));
+                let right = along_x.mul_add(uv_y.y, along_y * -uv_x.y) * scale;
+                let up = along_x.mul_add(uv_y.x, along_y * -uv_x.x) * scale;
+                let tangent = normal.mul_add(-normal.dot(right), right);
+                (tangent, F32s::splat(fragments.simd(), 1.0).copysign(normal.cross(tangent).dot(up)))
+            }
+        };
+        let (tangent, scale) = (tangent.normalize(), self.surface.look.normal_scale);
+        let (x, y) = (texel.x.mul_add(2.0 * scale, -scale), texel.y.mul_add(2.0 * scale, -scale));
+        tangent.mul_add(x, normal.cross(tangent).mul_add(y * sign, normal * texel.z.mul_add(2.0, -1.0))).normalize()
+    }
+}
+
+impl<S: Simd> Point<S> {
+    /// Glass is drawn by blending, which can neither tint nor blur: dark or frosted glass lets less through.
+    #[inline(always)]
+    fn clearness_of(&self, transmission: F32s<S>) -> F32s<S> {
+        let lightness = self.base.dot(Vec3::splat(0.7 / 3.0)) + 0.25;
+        let clear = transmission.saturate() * (1.0 - self.metallic) * self.roughness.mul_add(-0.4, 1.0);
+        (clear * lightness * (1.0 - fifth_power(1.0 - self.facing))).saturate()
+    }
+
+    /// The light that `lamp` sends to the eye by way of this point.
+    #[inline(always)]
+    fn under(&self, lamp: &Lamp) -> Vec3s<S> {
+        let simd = self.facing.token();
+        let (light, strength) = match lamp.bulb {
+            None => (Vec3s::splat(simd, lamp.back), F32s::splat(simd, 1.0)),
+            Some(bulb) => {
+                let offset = -self.position + bulb.position;
+                let squared = offset.dot(offset).max(f32::MIN_POSITIVE);
+                let (light, reach) = (offset * squared.sqrt().recip(), squared * bulb.inverse_range_squared);
+                let cone = light.dot(lamp.back).mul_add(bulb.cone[0], bulb.cone[1]).saturate();
+                (light, reach.mul_add(-reach, 1.0).saturate() * cone * cone / squared)
+            }
+        };
+        let half = (self.view + light).normalize();
+        let (lit, aligned) = (self.normal.dot(light).max(0.0), self.normal.dot(half).max(0.0));
+        let alpha = (self.roughness * self.roughness).max(2e-3);
+        let (squared, rest) = (alpha * alpha, alpha.mul_add(-alpha, 1.0));
+        let lobe = (aligned * aligned).mul_add(-rest, 1.0);
+        let shadowing = lit * (self.facing * self.facing).mul_add(rest, squared).sqrt();
+        let masking = self.facing.mul_add((lit * lit).mul_add(rest, squared).sqrt(), shadowing);
+        let specular = 0.5 * squared / (lobe * lobe * masking);
+
+        let schlick = fifth_power(1.0 - self.view.dot(half).abs());
+        let fresnel = schlick.mul_add(1.0 - DIELECTRIC, DIELECTRIC);
+        let tinted = ((1.0 - fresnel) * (1.0 - self.clearness)).lerp((1.0 - schlick) * specular, self.metallic);
+        let white = fresnel.lerp(schlick, self.metallic) * specular;
+        (self.base * tinted + white) * (lit * strength) * lamp.radiance
+    }
+
+    /// The light that the studio sends to the eye by way of this point.
+    #[inline(always)]
+    fn in_studio(&self, studio: &Studio) -> Vec3s<S> {
+        let alpha = self.roughness * self.roughness;
+        // A rough lobe leans from the mirror direction towards the normal.
+        let mirrored = self.normal.mul_add(self.normal.dot(self.view) * 2.0, -self.view);
+        let specular = studio.specular(mirrored.lerp(self.normal, alpha * 0.9).normalize(), alpha);
+        let diffuse = studio.diffuse(self.normal);
+        let [scale, bias] = reflectance(self.roughness, self.facing);
+        let coat = scale.mul_add(DIELECTRIC, bias).saturate();
+        let dielectric = self.base * (diffuse * (1.0 - coat) * (1.0 - self.clearness)) + specular * coat;
+        // What one bounce loses on a rough metal comes back, tinted again, from further ones.
+        let once = self.base * scale + bias;
+        let metal = once.mul_add(specular, once * self.base * (diffuse * (1.0 - scale - bias) / (scale + bias)));
+        dielectric.lerp(metal, self.metallic)
+    }
+}
+
+#[inline(always)]
+fn fifth_power<S: Simd>(value: F32s<S>) -> F32s<S> {
+    (value * value) * (value * value) * value
+}

@@ -1,0 +1,168 @@
+//! What all stock shaders do alike: place a mesh, and find its base colour and normal.
+
+use rastrum_math::Affine3A;
+use rastrum_mesh::Mesh;
+use rastrum_raster::prelude::*;
+
+use crate::Shading;
+use crate::render::look::{Binding, Look, Slot};
+
+varyings! {
+    pub(in crate::render) struct Basics<S> {
+        /// The set that the base colour's map uses.
+        pub uv: Vec2s<S>,
+        /// The normal; or if the mesh has none the position, whose derivatives give the face's.
+        pub facing: Vec3s<S>,
+        pub color: Vec4s<S>,
+    }
+}
+
+/// One mesh, in one look, at one place.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::render) struct Surface<'a> {
+    pub mesh: &'a Mesh,
+    pub look: &'a Look<'a>,
+    pub shading: Shading,
+    /// The point that the matrices measure vertices from.
+    pub anchor: Vec3,
+    pub to_clip: Mat4,
+    /// To the world, but measured from the eye.
+    pub from_eye: Affine3A,
+    pub normal_matrix: Mat3,
+    /// Brings the mesh to about unit size, so that products of its derivatives fit a float.
+    pub flat_scale: f32,
+    /// -1 if the mesh is mirrored.
+    pub handedness: f32,
+    pub wash: Vec4,
+}
+
+/// Texture coordinates, and their derivatives along the screen's x and y.
+pub(super) type Coordinates<S> = [Vec2s<S>; 3];
+
+impl<'a> Surface<'a> {
+    /// A map that the material has, and the mesh has coordinates for.
+    #[inline(always)]
+    pub(super) fn map(&self, slot: usize) -> Option<&'a Binding<'a>> {
+        self.look.maps[slot].as_ref().filter(|_| !self.mesh.uvs.is_empty())
+    }
+
+    /// Whether a map uses the second set of coordinates, which it does only if there is one.
+    #[inline(always)]
+    pub(super) fn uses_second_uvs(&self, slot: usize) -> bool {
+        !self.mesh.second_uvs.is_empty() && self.map(slot).is_some_and(|map| map.second_uvs)
+    }
+
+    #[inline(always)]
+    pub(super) fn clip_position<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Vec4s<S> {
+        self.to_clip * (vertices.values() - self.anchor).extend(1.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn position_from_eye<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Vec3s<S> {
+        self.from_eye * (vertices.values() - self.anchor)
+    }
+
+    #[inline(always)]
+    pub(super) fn uvs<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>, second: bool) -> Vec2s<S> {
+        vertices.fetch(if second { &self.mesh.second_uvs } else { &self.mesh.uvs })
+    }
+
+    /// The varyings that all shaders have. Those that will not be read are not fetched.
+    #[inline(always)]
+    pub(super) fn basics<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>, needs_uv: bool) -> Basics<S> {
+        let zero = Vec4s::splat(vertices.simd(), Vec4::ZERO);
+        let mut basics = Basics { uv: zero.truncate().truncate(), facing: zero.truncate(), color: zero };
+        if needs_uv {
+            basics.uv = self.uvs(vertices, self.uses_second_uvs(Slot::BaseColor as usize));
+        }
+        if self.shading != Shading::Unlit {
+            basics.facing = match self.mesh.normals.is_empty() {
+                true => (Mat3::from(self.from_eye.matrix3) * self.flat_scale) * (vertices.values() - self.anchor),
+                false => self.normal_matrix * vertices.fetch(&self.mesh.normals),
+            };
+        }
+        if self.has_colors() {
+            let color = vertices.fetch(&self.mesh.colors);
+            basics.color = if self.look.is_linear { color } else { color.truncate().saturate().linear_to_srgb().extend(color.w) };
+        }
+        basics
+    }
+
+    /// The material's colour times the vertices' and the map's `texel`. Discards what a mask cuts away.
+    #[inline(always)]
+    pub(super) fn base_color<S: Simd, Sh: Shader>(
+        &self,
+        fragments: &mut Fragments<'_, S, Sh>,
+        basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
+        texel: Vec4s<S>,
+    ) -> Vec4s<S> {
+        let mut color = texel * self.look.base_color;
+        if self.has_colors() {
+            color *= basics(fragments.varyings()).color;
+        }
+        if let Some(cutoff) = self.look.cutoff {
+            fragments.discard(color.w.simd_lt(cutoff));
+        }
+        if self.look.has_alpha { color } else { color.truncate().extend(1.0) }
+    }
+
+    /// The base colour of a shader that reads no other map.
+    #[inline(always)]
+    pub(super) fn mapped_base_color<S: Simd, Sh: Shader>(
+        &self,
+        fragments: &mut Fragments<'_, S, Sh>,
+        basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
+    ) -> Vec4s<S> {
+        let texel = match self.map(Slot::BaseColor as usize) {
+            Some(map) => map.sample([basics(fragments.varyings()).uv, basics(fragments.ddx()).uv, basics(fragments.ddy()).uv]),
+            None => Vec4s::splat(fragments.simd(), Vec4::ONE),
+        };
+        self.base_color(fragments, basics, texel)
+    }
+
+    /// The unit normal of the front side.
+    #[inline(always)]
+    pub(super) fn normal<S: Simd, Sh: Shader>(
+        &self,
+        fragments: &Fragments<'_, S, Sh>,
+        basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
+    ) -> Vec3s<S> {
+        let normal = match self.mesh.normals.is_empty() {
+            true => self.turned_over(fragments, basics(fragments.ddy()).facing.cross(basics(fragments.ddx()).facing)),
+            false => basics(fragments.varyings()).facing,
+        };
+        normal.normalize()
+    }
+
+    /// `normal`, reversed where the back is seen.
+    #[inline(always)]
+    pub(super) fn turned_over<S: Simd, Sh: Shader>(&self, fragments: &Fragments<'_, S, Sh>, normal: Vec3s<S>) -> Vec3s<S> {
+        if self.look.double_sided { Vec3s::select(fragments.front_facing(), normal, -normal) } else { normal }
+    }
+
+    /// `color` under the object's highlight.
+    #[inline(always)]
+    pub(super) fn washed<S: Simd>(&self, color: Vec3s<S>) -> Vec3s<S> {
+        if self.wash.w > 0.0 { color.lerp(self.wash.truncate(), self.wash.w) } else { color }
+    }
+
+    #[inline(always)]
+    fn has_colors(&self) -> bool {
+        !self.mesh.colors.is_empty() && !self.look.is_plain
+    }
+}
+
+impl Binding<'_> {
+    #[inline(always)]
+    pub(super) fn transformed<S: Simd>(&self, [uv, ddx, ddy]: Coordinates<S>) -> Coordinates<S> {
+        let Some(transform) = self.transform else { return [uv, ddx, ddy] };
+        let linear = rastrum_math::Affine2::from_mat2(transform.matrix2);
+        [transform * uv, linear * ddx, linear * ddy]
+    }
+
+    #[inline(always)]
+    pub(super) fn sample<S: Simd>(&self, coordinates: Coordinates<S>) -> Vec4s<S> {
+        let [uv, ddx, ddy] = self.transformed(coordinates);
+        self.texture.sample(&self.sampler, uv, ddx, ddy)
+    }
+}
