@@ -1,8 +1,11 @@
 //! The `rastrum` program: arguments and wiring. Each subcommand is a module.
 
+mod bench;
 mod convert;
 mod info;
 mod loading;
+mod render;
+mod shot;
 mod terminal;
 
 use std::process::ExitCode;
@@ -16,12 +19,16 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Parser)]
 #[command(name = "rastrum", version)]
 enum Command {
+    Render(render::Render),
+    Bench(bench::Bench),
     Info(info::Summary),
     Convert(convert::Convert),
 }
 
 fn main() -> ExitCode {
     let outcome = match terminal::parse_arguments() {
+        Command::Render(command) => command.run(),
+        Command::Bench(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
     };

@@ -14,7 +14,9 @@ pub(super) fn straighten(target: &mut Target) {
     let decoded: [f32; 256] = std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0));
     let rows: Vec<&mut [u8]> = target.rows_mut().collect();
     rows.into_par_iter().with_min_len(128).for_each(|row| {
-        for [color @ .., alpha] in row.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
+        for [color @ .., alpha] in
+            row.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| (1..255).contains(&pixel[3]))
+        {
             let scale = 255.0 / f32::from(*alpha);
             for byte in color {
                 let straight = match is_linear {

@@ -48,7 +48,9 @@ impl Purpose {
         let shading = self.shading(material);
         let color = if self.is_linear() { ColorSpace::Srgb } else { ColorSpace::Unorm };
         let needs_base = shading != Shading::Normals || material.alpha_mode != AlphaMode::Opaque;
-        let detail = |map: Option<Map>, space, matters: bool| Some((map?, space)).filter(|_| shading == Shading::Pbr && matters);
+        let detail = |map: Option<Map>, space, matters: bool| {
+            Some((map?, space)).filter(|_| shading == Shading::Pbr && matters)
+        };
         [
             material.base_color_map.filter(|_| needs_base).map(|map| (map, color)),
             detail(material.metallic_roughness_map, ColorSpace::Unorm, true),
@@ -122,7 +124,11 @@ impl<'a> Look<'a> {
 
     /// One flat colour, given in the space of the picture, which a mesh's own colours do not change.
     pub fn plain(color: Vec4) -> Self {
-        Self { base_color: color, is_plain: true, ..Self::untextured(&Material::default(), Purpose::Guide { is_linear: true }) }
+        Self {
+            base_color: color,
+            is_plain: true,
+            ..Self::untextured(&Material::default(), Purpose::Guide { is_linear: true })
+        }
     }
 
     fn untextured(material: &Material, purpose: Purpose) -> Self {
@@ -136,16 +142,19 @@ impl<'a> Look<'a> {
             _ => None,
         };
         // The classic modes have no glass, so they make it faint.
-        let is_faint = is_glass && matches!(shading, Shading::Unlit | Shading::HalfLambert) && cutoff.is_none();
+        let is_faint =
+            is_glass && matches!(shading, Shading::Unlit | Shading::HalfLambert) && cutoff.is_none();
         if is_faint {
-            base_color.w = if has_alpha { base_color.w } else { 1.0 } * (1.0 - 0.75 * material.transmission.min(1.0));
+            base_color.w =
+                if has_alpha { base_color.w } else { 1.0 } * (1.0 - 0.75 * material.transmission.min(1.0));
         }
         Self {
             shading,
             is_linear,
             is_guide: matches!(purpose, Purpose::Guide { .. }),
             is_plain: false,
-            is_blended: purpose != Purpose::Measure && (has_alpha || is_faint || (is_glass && shading == Shading::Pbr)),
+            is_blended: purpose != Purpose::Measure
+                && (has_alpha || is_faint || (is_glass && shading == Shading::Pbr)),
             has_alpha: has_alpha || is_faint,
             cutoff,
             double_sided: material.double_sided,
@@ -178,7 +187,8 @@ pub(super) fn decode_images(scene: &Scene, purpose: Purpose) -> Vec<(&Image, Col
     let mut wanted: Vec<(usize, ColorSpace)> = maps.map(|(map, space)| (map.image.0, space)).collect();
     wanted.sort_unstable_by_key(|&(image, space)| (image, space as u8));
     wanted.dedup();
-    let images: Vec<_> = wanted.into_iter().filter_map(|(image, space)| Some((scene.images.get(image)?, space))).collect();
+    let images: Vec<_> =
+        wanted.into_iter().filter_map(|(image, space)| Some((scene.images.get(image)?, space))).collect();
 
     let mut missing: Vec<_> = images.iter().filter(|(image, space)| !image.is_decoded(*space)).collect();
     if !missing.is_empty() {

@@ -9,7 +9,8 @@ mod visible;
 
 use rastrum_math::{Camera, UVec2, Vec3};
 use rastrum_raster::{
-    BlendState, Canvas, CullMode, DepthBias, Draw, Format, Pass, PolygonMode, Rasterizer, Samples, State, Target,
+    BlendState, Canvas, CullMode, DepthBias, Draw, Format, Pass, PolygonMode, Rasterizer, Samples, State,
+    Target,
 };
 use rayon::prelude::*;
 
@@ -51,7 +52,13 @@ impl Renderer {
     ///
     /// # Errors
     /// As for [`Self::render`], or if `size` is past the rasterizer's limits.
-    pub fn picture(&mut self, scene: &Scene, camera: &Camera, settings: &Settings, size: UVec2) -> Result<Canvas, Error> {
+    pub fn picture(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        size: UVec2,
+    ) -> Result<Canvas, Error> {
         let mut canvas = Canvas::new(size, Format::Rgba8Srgb)?;
         self.render(scene, camera, settings, canvas.target())?;
         Ok(canvas)
@@ -64,7 +71,13 @@ impl Renderer {
     ///
     /// # Errors
     /// If the camera is unusable, a part is missing, an index names no vertex, or a width is past the limit.
-    pub fn render(&mut self, scene: &Scene, camera: &Camera, settings: &Settings, target: Target<'_>) -> Result<(), Error> {
+    pub fn render(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        target: Target<'_>,
+    ) -> Result<(), Error> {
         self.render_with_guides(scene, &Scene::default(), camera, settings, target)
     }
 
@@ -87,17 +100,23 @@ impl Renderer {
         let plain = Settings { texture_filter: settings.texture_filter, ..Settings::default() };
         let looks = Look::of_scene(scene, settings, Purpose::Shaded(settings.shading));
         let guide_looks = Look::of_scene(guides, &plain, Purpose::Guide { is_linear });
-        let edge_look = settings.edges.map(|[red, green, blue]| Look::plain(color_from_bytes([red, green, blue, 255], is_linear)));
+        let edge_look = settings
+            .edges
+            .map(|[red, green, blue]| Look::plain(color_from_bytes([red, green, blue, 255], is_linear)));
 
         let mut parts = view.visible(scene, &looks, &settings.highlights)?;
         parts.extend(view.visible(guides, &guide_looks, &[])?);
         Visible::sort(&mut parts);
         let frame = Frame { view: &view, settings, rig: &rig, edge_look: edge_look.as_ref() };
-        let draws: Vec<Draw> = parts.par_iter().with_min_len(PER_TASK).flat_map_iter(|part| frame.draws(part)).collect();
+        let draws: Vec<Draw> =
+            parts.par_iter().with_min_len(PER_TASK).flat_map_iter(|part| frame.draws(part)).collect();
 
         let background = color_from_bytes(settings.background, is_linear);
         let clear = (background.truncate() * background.w).extend(background.w);
-        self.rasterizer.render(Pass::new(target.reborrow()).clear(clear).clear_depth(0.0).samples(settings.samples), &draws)?;
+        self.rasterizer.render(
+            Pass::new(target.reborrow()).clear(clear).clear_depth(0.0).samples(settings.samples),
+            &draws,
+        )?;
         if background.w < 1.0 {
             alpha::straighten(&mut target);
         }
@@ -126,7 +145,8 @@ impl Renderer {
         let parts = view.visible(scene, &looks, &[])?;
         let forward: Vec3 = camera.forward().as_vec3();
         let draws = parts.par_iter().with_min_len(PER_TASK).map(|part| {
-            let shader = Measure { surface: view.surface(part), channel, forward, id: part.object as u32 + 1 };
+            let shader =
+                Measure { surface: view.surface(part), channel, forward, id: part.object as u32 + 1 };
             part.draw(shader, part.state(settings))
         });
         let pass = Pass::new(canvas.target()).clear_depth(0.0).samples(Samples::One);
@@ -140,7 +160,8 @@ impl Scene {
     /// Returns a message for each that is damaged, and will be left out.
     pub fn prepare(&self, settings: &Settings) -> Vec<String> {
         let used = look::decode_images(self, Purpose::Shaded(settings.shading));
-        let faults = used.iter().filter_map(|(image, space)| Some((image.name(), image.texture(*space).err()?)));
+        let faults =
+            used.iter().filter_map(|(image, space)| Some((image.name(), image.texture(*space).err()?)));
         faults.map(|(name, cause)| format!("the image {name} is left out: {cause}")).collect()
     }
 }
@@ -158,7 +179,8 @@ impl<'a> Frame<'a> {
     fn draws(&self, part: &Visible<'a>) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         let mut state = part.state(self.settings);
         let edges = self.edge_look.filter(|_| part.is_solid() && !part.look.is_guide).map(|look| {
-            let shader = Classic { surface: self.view.surface(&Visible { look, ..*part }), light: Vec3::ZERO };
+            let shader =
+                Classic { surface: self.view.surface(&Visible { look, ..*part }), light: Vec3::ZERO };
             part.draw(shader, State { polygon_mode: PolygonMode::Line, ..state })
         });
         if edges.is_some() {
@@ -167,10 +189,11 @@ impl<'a> Frame<'a> {
             state.depth_bias = DepthBias { constant: -16.0, slope_scale, clamp: 0.0 };
         }
         state.depth_write = !part.look.is_blended;
-        let back = (part.look.is_blended && part.is_solid() && state.cull_mode == CullMode::None).then(|| {
-            state.cull_mode = CullMode::Back;
-            self.shaded(part, State { cull_mode: CullMode::Front, ..state })
-        });
+        let back =
+            (part.look.is_blended && part.is_solid() && state.cull_mode == CullMode::None).then(|| {
+                state.cull_mode = CullMode::Back;
+                self.shaded(part, State { cull_mode: CullMode::Front, ..state })
+            });
         [back, Some(self.shaded(part, state)), edges].into_iter().flatten()
     }
 
@@ -180,7 +203,10 @@ impl<'a> Frame<'a> {
         if surface.shading == Shading::Pbr {
             part.draw(Pbr { surface, rig: self.rig }, blending(BlendState::PREMULTIPLIED_ALPHA_BLENDING))
         } else {
-            part.draw(Classic { surface, light: self.rig.main_direction }, blending(BlendState::ALPHA_BLENDING))
+            part.draw(
+                Classic { surface, light: self.rig.main_direction },
+                blending(BlendState::ALPHA_BLENDING),
+            )
         }
     }
 }

@@ -46,7 +46,8 @@ pub(super) struct LightRig {
 
 impl LightRig {
     pub fn new(scene: &Scene, camera: &Camera, settings: &Settings) -> Self {
-        let lamps = |lights: &[Light], dimming| lights.iter().map(|light| lamp(light, camera, dimming)).collect();
+        let lamps =
+            |lights: &[Light], dimming| lights.iter().map(|light| lamp(light, camera, dimming)).collect();
         let (lamps, studio, ambient): (Vec<Lamp>, _, _) = match settings.lighting {
             Lighting::Studio { turn } => {
                 let studio = Studio::new(turn.map_or(camera.pose.matrix3, DMat3::from_quat).as_mat3());
@@ -57,7 +58,11 @@ impl LightRig {
         };
         let back = -camera.forward().as_vec3();
         Self {
-            main_direction: studio.as_ref().map(Studio::key_direction).or(lamps.first().map(|lamp| lamp.back)).unwrap_or(back),
+            main_direction: studio
+                .as_ref()
+                .map(Studio::key_direction)
+                .or(lamps.first().map(|lamp| lamp.back))
+                .unwrap_or(back),
             lamps,
             studio,
             ambient,

@@ -56,7 +56,11 @@ impl<'a> Visible<'a> {
                 Topology::Triangles => rastrum_raster::Topology::TriangleList,
             },
             cull_mode: if self.look.double_sided { CullMode::None } else { CullMode::Back },
-            front_face: if self.transform.matrix3.determinant() < 0.0 { FrontFace::Cw } else { FrontFace::Ccw },
+            front_face: if self.transform.matrix3.determinant() < 0.0 {
+                FrontFace::Cw
+            } else {
+                FrontFace::Ccw
+            },
             point_size: settings.point_size,
             line_width: settings.line_width,
             depth_compare: CompareFunction::GreaterEqual,
@@ -92,23 +96,44 @@ impl View {
             return Err(Error::Camera);
         }
         let reverse = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::NEG_Z, DVec4::Z + DVec4::W);
-        Ok(Self { to_clip: reverse * to_clip, frustum: Frustum::new(&to_clip), eye: camera.eye(), forward: camera.forward() })
+        Ok(Self {
+            to_clip: reverse * to_clip,
+            frustum: Frustum::new(&to_clip),
+            eye: camera.eye(),
+            forward: camera.forward(),
+        })
     }
 
     /// The parts of `scene` that may be seen, in its own order.
-    pub fn visible<'a>(&self, scene: &'a Scene, looks: &'a [Look], highlights: &[Highlight]) -> Result<Vec<Visible<'a>>, Error> {
-        let is_whole = |part: &crate::Part| part.mesh.0 < scene.geometries.len() && part.material.0 < looks.len();
+    pub fn visible<'a>(
+        &self,
+        scene: &'a Scene,
+        looks: &'a [Look],
+        highlights: &[Highlight],
+    ) -> Result<Vec<Visible<'a>>, Error> {
+        let is_whole =
+            |part: &crate::Part| part.mesh.0 < scene.geometries.len() && part.material.0 < looks.len();
         if let Some(index) = scene.objects.iter().position(|object| !object.parts.iter().all(is_whole)) {
             return Err(Error::MissingPart(index));
         }
         let objects = scene.objects.par_iter().enumerate().with_min_len(PER_TASK);
         let parts = objects.flat_map_iter(|(index, object)| {
-            let wash = highlights.iter().find(|highlight| highlight.object == index).map_or(Vec4::ZERO, |found| found.color);
+            let wash = highlights
+                .iter()
+                .find(|highlight| highlight.object == index)
+                .map_or(Vec4::ZERO, |found| found.color);
             object.parts.iter().filter_map(move |part| {
                 let (geometry, transform) = (&scene.geometries[part.mesh.0], &object.transform);
                 let bounds = geometry.bounds().transformed(transform);
                 let distance = self.forward.dot(bounds.center() - self.eye);
-                let visible = Visible { object: index, transform, geometry, look: &looks[part.material.0], wash, distance };
+                let visible = Visible {
+                    object: index,
+                    transform,
+                    geometry,
+                    look: &looks[part.material.0],
+                    wash,
+                    distance,
+                };
                 self.frustum.may_see(&bounds).then_some(visible)
             })
         });
@@ -136,7 +161,10 @@ impl View {
             shading: if has_facing { look.shading } else { Shading::Unlit },
             anchor: anchor.as_vec3(),
             to_clip: (self.to_clip * DMat4::from(to_world)).as_mat4(),
-            from_eye: Affine3A::from_mat3_translation(linear.as_mat3(), (to_world.translation - self.eye).as_vec3()),
+            from_eye: Affine3A::from_mat3_translation(
+                linear.as_mat3(),
+                (to_world.translation - self.eye).as_vec3(),
+            ),
             normal_matrix: Mat3::from_cols(x, y, z),
             flat_scale: (1.0 / (linear.abs() * bounds.size()).max_element()) as f32,
             handedness: handedness as f32,

@@ -38,8 +38,12 @@ impl Shader for Measure<'_> {
         }
         match self.channel {
             Channel::Depth => Vec4s::splat(simd, Vec4::ONE) * fragments.varyings().1,
-            Channel::Normals if surface.shading == Shading::Unlit => Vec4s::splat(simd, (-self.forward).extend(1.0)),
-            Channel::Normals => surface.turned_over(fragments, surface.normal(fragments, |varyings| varyings.0)).extend(1.0),
+            Channel::Normals if surface.shading == Shading::Unlit => {
+                Vec4s::splat(simd, (-self.forward).extend(1.0))
+            }
+            Channel::Normals => {
+                surface.turned_over(fragments, surface.normal(fragments, |varyings| varyings.0)).extend(1.0)
+            }
             Channel::Ids => integer_output(U32s::splat(simd, self.id)),
         }
     }

@@ -98,7 +98,8 @@ impl Shader for Pbr<'_> {
             point.clearness = point.clearness_of(texel(Slot::Transmission).x * look.transmission);
         }
 
-        let occluded = texel(if look.has_packed_occlusion { Slot::MetallicRoughness } else { Slot::Occlusion }).x;
+        let occluded =
+            texel(if look.has_packed_occlusion { Slot::MetallicRoughness } else { Slot::Occlusion }).x;
         let surroundings = match &rig.studio {
             Some(studio) => point.in_studio(studio),
             None => point.base * ((1.0 - point.clearness) * rig.ambient),
@@ -108,7 +109,10 @@ impl Shader for Pbr<'_> {
         for lamp in &rig.lamps {
             color += point.under(lamp);
         }
-        color = (color * rig.exposure).map(#[inline(always)] |channel| channel.max_precise(0.0));
+        color = (color * rig.exposure).map(
+            #[inline(always)]
+            |channel| channel.max_precise(0.0),
+        );
         if rig.tone_map == ToneMap::Neutral {
             color = tone::neutral(color);
         }
@@ -130,7 +134,9 @@ impl Pbr<'_> {
     #[inline(always)]
     fn uses_tangents(&self) -> bool {
         let mesh = self.surface.mesh;
-        !mesh.tangents.is_empty() && !mesh.normals.is_empty() && self.surface.map(Slot::Normal as usize).is_some()
+        !mesh.tangents.is_empty()
+            && !mesh.normals.is_empty()
+            && self.surface.map(Slot::Normal as usize).is_some()
     }
 
     #[inline(always)]
@@ -156,8 +162,14 @@ impl Pbr<'_> {
 
     /// `normal`, tilted by a `texel` of the normal map.
     #[inline(always)]
-    fn bumped<S: Simd>(&self, fragments: &Fragments<'_, S, Self>, normal: Vec3s<S>, texel: Vec3s<S>) -> Vec3s<S> {
-        let (tangent, sign) = match self.surface.map(Slot::Normal as usize).filter(|_| !self.uses_tangents()) {
+    fn bumped<S: Simd>(
+        &self,
+        fragments: &Fragments<'_, S, Self>,
+        normal: Vec3s<S>,
+        texel: Vec3s<S>,
+    ) -> Vec3s<S> {
+        let (tangent, sign) = match self.surface.map(Slot::Normal as usize).filter(|_| !self.uses_tangents())
+        {
             None => {
                 let tangent = fragments.varyings().tangent;
                 (tangent.truncate(), tangent.w)
@@ -176,7 +188,9 @@ impl Pbr<'_> {
         };
         let (tangent, scale) = (tangent.normalize(), self.surface.look.normal_scale);
         let (x, y) = (texel.x.mul_add(2.0 * scale, -scale), texel.y.mul_add(2.0 * scale, -scale));
-        tangent.mul_add(x, normal.cross(tangent).mul_add(y * sign, normal * texel.z.mul_add(2.0, -1.0))).normalize()
+        tangent
+            .mul_add(x, normal.cross(tangent).mul_add(y * sign, normal * texel.z.mul_add(2.0, -1.0)))
+            .normalize()
     }
 }
 
@@ -214,7 +228,8 @@ impl<S: Simd> Point<S> {
 
         let schlick = fifth_power(1.0 - self.view.dot(half).abs());
         let fresnel = schlick.mul_add(1.0 - DIELECTRIC, DIELECTRIC);
-        let tinted = ((1.0 - fresnel) * (1.0 - self.clearness)).lerp((1.0 - schlick) * specular, self.metallic);
+        let tinted =
+            ((1.0 - fresnel) * (1.0 - self.clearness)).lerp((1.0 - schlick) * specular, self.metallic);
         let white = fresnel.lerp(schlick, self.metallic) * specular;
         (self.base * tinted + white) * (lit * strength) * lamp.radiance
     }
@@ -232,7 +247,8 @@ impl<S: Simd> Point<S> {
         let dielectric = self.base * (diffuse * (1.0 - coat) * (1.0 - self.clearness)) + specular * coat;
         // What one bounce loses on a rough metal comes back, tinted again, from further ones.
         let once = self.base * scale + bias;
-        let metal = once.mul_add(specular, once * self.base * (diffuse * (1.0 - scale - bias) / (scale + bias)));
+        let metal =
+            once.mul_add(specular, once * self.base * (diffuse * (1.0 - scale - bias) / (scale + bias)));
         dielectric.lerp(metal, self.metallic)
     }
 }

@@ -39,7 +39,11 @@ impl Studio {
     pub fn new(rotation: Mat3) -> Self {
         // Tipped back a little, as a camera mostly looks down on its model.
         let up = rotation * vec3(0.0, 0.96, 0.28);
-        Self { up, softboxes: SOFTBOXES.map(|softbox| Softbox { direction: rotation * softbox.direction, ..softbox }) }
+        Self {
+            up,
+            softboxes: SOFTBOXES
+                .map(|softbox| Softbox { direction: rotation * softbox.direction, ..softbox }),
+        }
     }
 
     pub fn key_direction(&self) -> Vec3 {
@@ -68,7 +72,8 @@ impl Studio {
             // (1 - x / 4)^4 stands in for a Gaussian lobe; it is scaled to keep its energy as it widens.
             let sharpness = (blur + softbox.spread).recip();
             let root = ((reflected.dot(softbox.direction) - 1.0) * sharpness).mul_add(0.25, 1.0).max(0.0);
-            radiance = ((root * root) * (root * root)).mul_add(sharpness * (softbox.irradiance * 1.25 / TAU), radiance);
+            radiance = ((root * root) * (root * root))
+                .mul_add(sharpness * (softbox.irradiance * 1.25 / TAU), radiance);
         }
         radiance
     }

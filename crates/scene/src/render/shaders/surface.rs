@@ -77,13 +77,19 @@ impl<'a> Surface<'a> {
         }
         if self.shading != Shading::Unlit {
             basics.facing = match self.mesh.normals.is_empty() {
-                true => (Mat3::from(self.from_eye.matrix3) * self.flat_scale) * (vertices.values() - self.anchor),
+                true => {
+                    (Mat3::from(self.from_eye.matrix3) * self.flat_scale) * (vertices.values() - self.anchor)
+                }
                 false => self.normal_matrix * vertices.fetch(&self.mesh.normals),
             };
         }
         if self.has_colors() {
             let color = vertices.fetch(&self.mesh.colors);
-            basics.color = if self.look.is_linear { color } else { color.truncate().saturate().linear_to_srgb().extend(color.w) };
+            basics.color = if self.look.is_linear {
+                color
+            } else {
+                color.truncate().saturate().linear_to_srgb().extend(color.w)
+            };
         }
         basics
     }
@@ -114,7 +120,11 @@ impl<'a> Surface<'a> {
         basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
     ) -> Vec4s<S> {
         let texel = match self.map(Slot::BaseColor as usize) {
-            Some(map) => map.sample([basics(fragments.varyings()).uv, basics(fragments.ddx()).uv, basics(fragments.ddy()).uv]),
+            Some(map) => map.sample([
+                basics(fragments.varyings()).uv,
+                basics(fragments.ddx()).uv,
+                basics(fragments.ddy()).uv,
+            ]),
             None => Vec4s::splat(fragments.simd(), Vec4::ONE),
         };
         self.base_color(fragments, basics, texel)
@@ -128,7 +138,8 @@ impl<'a> Surface<'a> {
         basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
     ) -> Vec3s<S> {
         let normal = match self.mesh.normals.is_empty() {
-            true => self.turned_over(fragments, basics(fragments.ddy()).facing.cross(basics(fragments.ddx()).facing)),
+            true => self
+                .turned_over(fragments, basics(fragments.ddy()).facing.cross(basics(fragments.ddx()).facing)),
             false => basics(fragments.varyings()).facing,
         };
         normal.normalize()
@@ -136,7 +147,11 @@ impl<'a> Surface<'a> {
 
     /// `normal`, reversed where the back is seen.
     #[inline(always)]
-    pub(super) fn turned_over<S: Simd, Sh: Shader>(&self, fragments: &Fragments<'_, S, Sh>, normal: Vec3s<S>) -> Vec3s<S> {
+    pub(super) fn turned_over<S: Simd, Sh: Shader>(
+        &self,
+        fragments: &Fragments<'_, S, Sh>,
+        normal: Vec3s<S>,
+    ) -> Vec3s<S> {
         if self.look.double_sided { Vec3s::select(fragments.front_facing(), normal, -normal) } else { normal }
     }
 
