@@ -54,6 +54,42 @@ impl Indices {
         }
     }
 
+    /// Empties the list, and readies it for `count` indices that name `vertices`, in the memory that it has.
+    pub(crate) fn restart(&mut self, vertices: usize, count: usize) {
+        fn restart<I>(list: &mut Vec<I>, count: usize) {
+            list.clear();
+            list.reserve_exact(count);
+        }
+        match (&mut *self, vertices <= MOST_NARROW_VERTICES) {
+            (Self::U16(list), true) => restart(list, count),
+            (Self::U32(list), false) => restart(list, count),
+            (_, true) => *self = Self::U16(Vec::with_capacity(count)),
+            (_, false) => *self = Self::U32(Vec::with_capacity(count)),
+        }
+    }
+
+    /// Appends `pattern` as many `times`, with each index one greater each time.
+    #[inline]
+    pub(crate) fn extend_stepping<const N: usize>(&mut self, pattern: [u32; N], times: u32) {
+        #[inline]
+        fn extend<I, const N: usize>(list: &mut Vec<I>, mut pattern: [I; N], times: u32)
+        where
+            I: Copy + Default + From<u8> + std::ops::Add<Output = I>,
+        {
+            let start = list.len();
+            list.resize(start + N * times as usize, I::default());
+            for slot in list[start..].as_chunks_mut().0 {
+                *slot = pattern;
+                pattern = pattern.map(|index| index + I::from(1));
+            }
+        }
+        match self {
+            Self::None => unreachable!("`restart` comes first"),
+            Self::U16(list) => extend(list, pattern.map(|index| index as u16), times),
+            Self::U32(list) => extend(list, pattern, times),
+        }
+    }
+
     /// Makes the stored indices wide enough to name `vertices`.
     pub(crate) fn widen_for(&mut self, vertices: usize) {
         if let Self::U16(narrow) = self

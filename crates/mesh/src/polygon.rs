@@ -1,7 +1,7 @@
 //! Cutting polygons into triangles.
 
 use earcut::Earcut;
-use rastrum_math::{DVec2, DVec3, Vec3};
+use rastrum_math::{DVec2, DVec3, Vec2, Vec3};
 
 /// Cuts polygons into triangles. Keep one for many polygons: it reuses its memory.
 ///
@@ -41,6 +41,18 @@ impl Triangulator {
                 self.corners.as_chunks().0
             }
         }
+    }
+
+    /// Counter-clockwise triangles between the first of `rings` and the others, which are holes, as
+    /// indices into all their points in order.
+    pub(crate) fn triangulate_with_holes(&mut self, rings: &[Vec<Vec2>]) -> &[[u32; 3]] {
+        let mut starts = Vec::new();
+        self.flat.clear();
+        for ring in rings {
+            starts.push(self.flat.len() as u32);
+            self.flat.extend(ring.iter().copied().map(Vec2::as_dvec2));
+        }
+        self.cut_ears(&starts[1..])
     }
 
     /// Projects `outline` along an axis so that it runs counter-clockwise, unless it has no area.

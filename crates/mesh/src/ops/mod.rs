@@ -9,3 +9,7 @@ mod subdivide;
 mod tangents;
 mod transform;
 mod weld;
+
+pub(crate) use crease::{CREASE_SLACK, creased_normals};
+pub(crate) use normals::unit_normal;
+pub(crate) use weld::{Classes, bits};

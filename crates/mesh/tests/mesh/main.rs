@@ -1,3 +1,12 @@
 //! Tests of the public API against exact geometry.
 
+mod builder;
+mod checks;
+mod moving;
+mod operations;
 mod polygons;
+mod refusals;
+mod solids;
+mod spheres;
+mod surfaces;
+mod tubes;
