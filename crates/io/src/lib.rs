@@ -1,4 +1,5 @@
-//! Model files in and out, and pictures out.
+#![cfg_attr(feature = "scene", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "scene"), doc = "Meshes in and out as OBJ, STL and PLY.")]
 
 mod error;
 mod format;

@@ -17,7 +17,7 @@ pub struct Limits {
     pub texture_side: u64,
     /// Texels of all textures, together.
     pub texels: u64,
-    /// Bytes of all decoded vertices and indices, together.
+    /// Bytes of all decoded vertices and indices, together. Indices of 32 bits cap it at 16 GiB.
     pub mesh_bytes: u64,
     /// Levels of nodes within nodes.
     pub node_depth: u64,
@@ -58,7 +58,7 @@ impl Limits {
             Limit::FileBytes => self.file_bytes,
             Limit::TextureSide => self.texture_side,
             Limit::Texels => self.texels,
-            Limit::MeshBytes => self.mesh_bytes,
+            Limit::MeshBytes => self.mesh_bytes.min(4 * u64::from(u32::MAX)),
             Limit::NodeDepth => self.node_depth,
             Limit::Instances => self.instances,
             Limit::PictureSide => self.picture_side,

@@ -111,6 +111,11 @@ impl<'a> Words<'a> {
         let ends_line = matches!(self.rest().get(1 + blanks), None | Some(b'\n' | b'\r'));
         if ends_line {
             self.next_line();
+            // Where line ends were doubled, the numbers go on after a blank line.
+            let gap = self.rest().len() - self.rest().trim_ascii_start().len();
+            if matches!(self.rest().get(gap), Some(b'0'..=b'9' | b'-' | b'.')) {
+                self.at += gap;
+            }
         }
         ends_line
     }
@@ -136,6 +141,23 @@ impl<'a> Words<'a> {
         let keyword = buffer.get_mut(..word.len()).unwrap_or_default();
         keyword.iter_mut().zip(word).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
         keyword
+    }
+
+    /// Checks a statement that is about to be skipped as unknown: it must not be one of the `keywords` with
+    /// characters that editors do not show, such as a non-breaking space, since geometry would be lost unseen.
+    pub fn check_unknown(mut self, keywords: &[&str]) -> Result<(), Cause> {
+        let start = self;
+        let word = self.word();
+        let is_disguised = |keyword: &&str| {
+            let shown = word.split(|byte| !byte.is_ascii()).find(|part| !part.is_empty());
+            shown.is_some_and(|shown| shown.eq_ignore_ascii_case(keyword.as_bytes()))
+        };
+        match keywords.iter().copied().find(|keyword| !word.is_ascii() && is_disguised(keyword)) {
+            Some(keyword) => {
+                Err(start.error(format_args!("\"{keyword}\" is joined to a non-breaking space or the like")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The rest of the line, trimmed. A name may hold `#`, so only one between blanks starts a comment here.

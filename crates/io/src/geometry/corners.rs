@@ -6,10 +6,19 @@ use bytemuck::Zeroable;
 use rastrum_math::Vec3;
 use rastrum_mesh::{Indices, Mesh, Triangulator};
 
+use crate::Cause;
 use crate::parallel::tabulate;
 
 /// Stands for an index that is absent.
 pub(crate) const NONE: u32 = u32::MAX;
+
+/// Cutting a tangled polygon takes quadratic time: about a tenth of a second at this size.
+pub(crate) const MOST_SIDES: usize = 1 << 15;
+
+#[cold]
+pub(crate) fn too_many_sides() -> Cause {
+    Cause::invalid(format_args!("a polygon is past the limit of {MOST_SIDES} corners"))
+}
 
 /// Cuts polygons into two triangles fewer than they have corners, so that room can be made beforehand.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use rastrum_math::{DVec3, Vec2, Vec3, Vec4};
 use rastrum_mesh::Topology;
 
 use crate::Cause;
-use crate::geometry::corners::{Cutter, NONE};
+use crate::geometry::corners::{Cutter, MOST_SIDES, NONE, too_many_sides};
 use crate::text::Words;
 
 /// Something for each of the lists that a corner indexes: `v`, `vt` and `vn`.
@@ -95,6 +95,7 @@ impl<'a> Chunk<'a> {
                 }
                 chunk.add(&outline, found.topology, &room.total);
             } else {
+                line.check_unknown(&["v", "vt", "vn", "f", "l", "p", "usemtl", "mtllib"])?;
                 words = line;
                 chunk.statement(&mut words);
             }
@@ -258,6 +259,9 @@ fn read_outline(
         shape.has_uvs &= corner[1] != NONE;
         shape.has_normals &= corner[2] != NONE;
         outline.push(corner);
+        if outline.len() > MOST_SIDES && topology == Topology::Triangles {
+            return Err(words.error(too_many_sides()));
+        }
     }
     if outline.len() < topology.corners() && words.is_done() && topology == Topology::Triangles {
         return Err(words.error("the file is cut off within a face"));

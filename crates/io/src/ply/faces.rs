@@ -7,7 +7,7 @@ use rastrum_mesh::{Indices, Mesh};
 
 use super::read::read_colors;
 use super::table::{Column, Table};
-use crate::geometry::corners::{Cutter, Sharing, with_indices};
+use crate::geometry::corners::{Cutter, MOST_SIDES, Sharing, too_many_sides, with_indices};
 use crate::limits::Budget;
 use crate::parallel::{blocks, map_blocks, split, try_blocks};
 use crate::{Cause, Limit, memory};
@@ -68,6 +68,9 @@ impl<'a> Faces<'a> {
                     }
                     at += 3;
                     continue;
+                }
+                if list.len() > MOST_SIDES {
+                    return Err(too_many_sides());
                 }
                 outline.clear();
                 for index in list {

@@ -106,6 +106,7 @@ impl Header {
             if !words.skip_blank_lines() {
                 return Err(Cause::invalid("the header has no \"end_header\": the file is cut off"));
             }
+            words.check_unknown(&["element", "property"])?;
             match words.keyword(&mut [0; 24]) {
                 b"format" => encoding = Some(read_encoding(&mut words)?),
                 b"element" => elements.push(read_element(&mut words)?),

@@ -39,9 +39,14 @@ pub(super) fn to_binary(
     let firsts = line_counts.iter().scan(0, |next, count| Some(std::mem::replace(next, *next + count)));
     let parts = try_blocks(ranges.iter().zip(firsts), |(range, first)| {
         let mut bytes = Vec::with_capacity(range.len());
-        encode_lines(Words::new(file, range.clone()), first, &header.elements, &mut bytes).map(|()| bytes)
+        let surplus = encode_lines(Words::new(file, range.clone()), first, &header.elements, &mut bytes)?;
+        Ok::<_, Cause>((bytes, surplus))
     })?;
-    Ok(concat(&parts.iter().map(Vec::as_slice).collect::<Vec<_>>())?)
+    // Some versions of MeshLab write colours that they do not declare.
+    if let Some(surplus) = parts.iter().find_map(|(_, surplus)| *surplus) {
+        warnings.add(surplus.error("values that the header does not declare are left out"));
+    }
+    Ok(concat(&parts.iter().map(|(bytes, _)| &**bytes).collect::<Vec<_>>())?)
 }
 
 fn count_lines(mut words: Words) -> usize {
@@ -53,28 +58,30 @@ fn count_lines(mut words: Words) -> usize {
     lines
 }
 
-/// Encodes lines, which come after `skipped` others in the body.
-fn encode_lines(
-    mut words: Words,
+/// Encodes lines, which come after `skipped` others in the body. Returns the first value that is left over.
+fn encode_lines<'a>(
+    mut words: Words<'a>,
     mut skipped: usize,
     elements: &[Element],
     bytes: &mut Vec<u8>,
-) -> Result<(), Cause> {
+) -> Result<Option<Words<'a>>, Cause> {
+    let mut surplus = None;
     for element in elements {
         for _ in skipped..element.count {
             if !words.skip_blank_lines() {
-                return Ok(());
+                return Ok(surplus);
             }
             for property in &element.properties {
                 encode_property(&mut words, property, bytes)?;
             }
             if words.has_word() {
-                return Err(words.expected(&format!("the end of a \"{}\" record", element.name)));
+                surplus.get_or_insert(words);
             }
+            words.next_line();
         }
         skipped = skipped.saturating_sub(element.count);
     }
-    Ok(())
+    Ok(surplus)
 }
 
 #[inline]

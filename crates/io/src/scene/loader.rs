@@ -58,12 +58,6 @@ impl Loader {
         })
     }
 
-    /// The bytes of the file that the model calls `name`, which may be percent-encoded.
-    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, Cause> {
-        let path = self.find(name, None)?;
-        self.read_found(name, &path)
-    }
-
     /// An image over the bytes of a picture file, which counts against the texture limits.
     pub fn image(&mut self, name: &str, file: Vec<u8>) -> Result<Image, Cause> {
         let source = EncodedImage::new(file)

@@ -34,6 +34,8 @@ fn faults_name_their_line() {
         ("v 1,5 2 3\n", "line 4: expected a number, found \"1,5\""),
         ("v 1 2", "found the end of the file"),
         ("f 1 2", "cut off"),
+        ("v\u{a0}1 2 3\n", "line 4: \"v\" is joined to a non-breaking space"),
+        (&format!("f{}", " 1".repeat(40_000)), "limit of 32768 corners"),
     ] {
         assert_refused(Obj, format!("{CORNERS}{rest}"), cause);
     }

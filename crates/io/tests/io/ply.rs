@@ -1,13 +1,15 @@
 //! Reading PLY.
 
 use rastrum_io::Format::Ply;
-use rastrum_io::Info;
+use rastrum_io::{Info, LoadOptions, load_bytes};
 use rastrum_math::{Vec3, Vec4, dvec3, vec2, vec4};
 use rastrum_mesh::Topology;
 use rastrum_scene::AlphaMode;
 
 use crate::fuzz::fuzz_loader;
-use crate::support::{assert_refused, folder_with, load_in, only_mesh, png, scene, spellings, triangles};
+use crate::support::{
+    assert_refused, folder_with, lines, load_in, only_mesh, png, scene, spellings, triangles,
+};
 
 const SQUARE: &str = "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n";
 const CORNERS: &str = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
@@ -124,12 +126,21 @@ fn false_counts_and_bad_records_are_named() {
         ("3 0 1 4\n", "face 0 names vertex 4, but there are 4"),
         ("3 0 1 -1\n", "face 0 names vertex -1"),
         ("3 0 1\n", "line 15: expected a whole number"),
-        ("3 0 1 2 3\n", "line 15: expected the end of a \"face\" record"),
+        (&format!("40000{}", " 0".repeat(40_000)), "limit of 32768 corners"),
     ] {
         assert_refused(Ply, text(&format!("{SQUARE}{FACE}"), &format!("{CORNERS}{face}")), cause);
     }
     assert_refused(Ply, "ply\nformat ascii 1.0\n", "end_header");
+    assert_refused(Ply, text(&SQUARE.replace("t v", "t\u{a0}v"), CORNERS), "line 4: \"element\" is joined");
     assert_refused(Ply, "solid", "not a PLY file");
+}
+
+#[test]
+fn undeclared_values_are_named_and_skipped() {
+    let file = text(&format!("{SQUARE}{FACE}"), &format!("{CORNERS}3 0 1 2 9 1 1\n"));
+    let loaded = load_bytes(file.as_bytes(), Ply, &LoadOptions::default()).unwrap();
+    assert_eq!(triangles(&loaded.scene).len(), 1);
+    assert!(lines(&loaded.warnings).starts_with("line 15: values that the header does not declare"));
 }
 
 #[test]
