@@ -93,20 +93,24 @@ impl<'a> Words<'a> {
     }
 
     /// Moves to the line's next word, if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn has_word(&mut self) -> bool {
         loop {
             match self.peek() {
                 b'\n' | b'\r' | b'#' => return false,
-                b'\\' if self.continue_line() => {}
+                b'\\' => match self.after_continuation() {
+                    Some(at) => self.at = at,
+                    None => return true,
+                },
                 0..=b' ' => self.at += 1,
                 _ => return true,
             }
         }
     }
 
+    /// Where the line goes on, if the backslash here ends it. It takes a copy, so that `self` stays in registers.
     #[cold]
-    fn continue_line(&mut self) -> bool {
+    fn after_continuation(mut self) -> Option<usize> {
         let blanks = self.rest()[1..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         let ends_line = matches!(self.rest().get(1 + blanks), None | Some(b'\n' | b'\r'));
         if ends_line {
@@ -117,7 +121,7 @@ impl<'a> Words<'a> {
                 self.at += gap;
             }
         }
-        ends_line
+        ends_line.then_some(self.at)
     }
 
     /// Whether a number that stops here is a whole word.
@@ -220,8 +224,12 @@ impl<'a> Words<'a> {
     }
 
     /// The whole number of up to 18 digits that starts just here, if one does.
-    #[inline]
+    #[inline(always)]
     pub fn integer(&mut self) -> Option<i64> {
+        if let Some((value, len)) = self.rest().first_chunk().and_then(short_integer) {
+            self.at += len;
+            return Some(value.into());
+        }
         let is_negative = self.peek() == b'-';
         let start = self.at + usize::from(is_negative || self.peek() == b'+');
         let (mut end, mut value) = (start, 0_i64);
@@ -251,10 +259,25 @@ impl<'a> Words<'a> {
 
     /// An error on this line.
     #[cold]
-    pub fn error(&self, message: impl Display) -> Cause {
+    pub fn error(self, message: impl Display) -> Cause {
         let before = &self.text[..self.at.min(self.text.len())];
         let ends = memchr::memchr2_iter(b'\n', b'\r', before);
         let line = 1 + ends.filter(|&end| !before[..=end].ends_with(b"\r\n")).count();
         Cause::invalid(format_args!("line {line}: {message}"))
     }
+}
+
+/// The value and length of the one to seven digits that start `bytes`, found without a branch for each.
+#[inline(always)]
+fn short_integer(bytes: &[u8; 8]) -> Option<(u32, usize)> {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let digits = u64::from_le_bytes(*bytes) ^ (0x30 * EACH);
+    // A carry can only spoil the bytes after the first that is no digit.
+    let len = ((digits | digits.wrapping_add(6 * EACH)) & (0xf0 * EACH)).trailing_zeros() / 8;
+    (1..8).contains(&len).then(|| {
+        let ones = digits << (64 - 8 * len);
+        let pairs = (ones.wrapping_mul(10) + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        ((fours.wrapping_mul(10_000).wrapping_add(fours >> 32)) as u32, len as usize)
+    })
 }

@@ -8,7 +8,7 @@ use rastrum_mesh::Mesh;
 use super::Model;
 use super::placed::Placed;
 use crate::error::Warnings;
-use crate::input::read_file;
+use crate::input::Source;
 use crate::limits::Budget;
 use crate::{Cause, Error, Format, Inputs, Limits, OutputFile, Warning, obj, ply, stl};
 
@@ -36,8 +36,8 @@ pub fn read_meshes(
     let path = path.as_ref();
     let (format, mut budget, mut warnings) =
         (Format::of_path(path)?, Budget::new(*limits), Warnings::default());
-    let Model { origin, objects, pieces, .. } = read_file(path, &mut budget)
-        .and_then(|file| Model::parse(&file, format, &mut budget, &mut warnings))
+    let Model { origin, objects, pieces, .. } = Source::open(path, &mut budget)
+        .and_then(|source| Model::parse(source, format, &mut budget, &mut warnings))
         .map_err(|cause| cause.in_file(path))?;
     let meshes = pieces.into_iter().map(|piece| PlacedMesh {
         name: objects[piece.object].clone(),

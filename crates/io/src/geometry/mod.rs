@@ -12,6 +12,7 @@ use rastrum_math::{Bounds, DVec3, Vec3};
 use rastrum_mesh::Mesh;
 
 use crate::error::Warnings;
+use crate::input::Source;
 use crate::limits::Budget;
 use crate::{Cause, Format, obj, ply, stl};
 
@@ -51,20 +52,20 @@ pub(crate) enum Look {
 
 impl Model {
     pub fn parse(
-        file: &[u8],
+        source: Source,
         format: Format,
         budget: &mut Budget,
         warnings: &mut Warnings,
     ) -> Result<Self, Cause> {
-        let read = match format {
-            Format::Obj => obj::read,
-            Format::Stl => stl::read,
-            Format::Ply => ply::read,
+        let source = source.filled()?;
+        let mut model = match format {
+            Format::Obj => obj::read(&source.all()?, budget, warnings)?,
+            Format::Stl => stl::read(source, budget, warnings)?,
+            Format::Ply => ply::read(&source.all()?, budget, warnings)?,
             Format::Gltf | Format::Glb => {
                 return Err(Cause::unsupported("glTF holds scenes, not bare meshes"));
             }
         };
-        let mut model = read(file, budget, warnings)?;
         model.pieces.iter_mut().for_each(|piece| repair_normals(&mut piece.mesh));
         Ok(model)
     }

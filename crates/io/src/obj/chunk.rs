@@ -89,7 +89,8 @@ impl<'a> Chunk<'a> {
                 chunk.entry(&mut words, list, seen[list] - room.before[list], room, origin)?;
                 seen[list] += 1;
             } else if let Some(topology) = topology_of(keyword) {
-                let found = read_outline(&mut words, topology, &seen, &room.total, &mut outline)?;
+                let found;
+                (found, words) = read_outline(words, topology, &seen, &room.total, &mut outline)?;
                 if shape.replace(found) != Some(found) {
                     chunk.change(Change::Shape(found));
                 }
@@ -174,6 +175,12 @@ impl<'a> Chunk<'a> {
 
     #[inline]
     fn add(&mut self, outline: &[PerList<u32>], topology: Topology, total: &PerList<usize>) {
+        if let (Topology::Triangles, [a, b, c]) = (topology, outline) {
+            for list in (0..3).filter(|&list| total[list] > 0) {
+                self.corners[list].extend_from_slice(&[a[list], b[list], c[list]]);
+            }
+            return;
+        }
         if topology == Topology::Triangles && outline.len() > 3 {
             self.polygons.push((self.corners[0].len(), outline.len()));
         }
@@ -223,19 +230,19 @@ pub(super) fn topology_of(keyword: &[u8]) -> Option<Topology> {
     }
 }
 
-/// Reads the corners of a face, line or point statement, such as `1/2/3 4//5 -1`.
+/// Reads the corners of a face, line or point statement, such as `1/2/3 4//5 -1`, and gives the place after.
 #[inline]
-fn read_outline(
-    words: &mut Words,
+fn read_outline<'a>(
+    mut words: Words<'a>,
     topology: Topology,
     seen: &PerList<usize>,
     total: &PerList<usize>,
     outline: &mut Vec<PerList<u32>>,
-) -> Result<Shape, Cause> {
+) -> Result<(Shape, Words<'a>), Cause> {
     let mut shape = Shape { topology, has_uvs: true, has_normals: true };
     outline.clear();
     while words.has_word() {
-        let start = *words;
+        let start = words;
         let mut corner = [NONE; 3];
         for list in 0..3 {
             match words.integer() {
@@ -266,7 +273,7 @@ fn read_outline(
     if outline.len() < topology.corners() && words.is_done() && topology == Topology::Triangles {
         return Err(words.error("the file is cut off within a face"));
     }
-    Ok(shape)
+    Ok((shape, words))
 }
 
 #[cold]

@@ -5,6 +5,7 @@
 //! material.
 
 mod assemble;
+mod census;
 mod chunk;
 mod read;
 mod write;

@@ -1,26 +1,17 @@
 //! Reading an OBJ file's text into lists.
 
-use std::ops::Range;
-
 use rastrum_math::{DVec3, Vec4};
 use rastrum_mesh::Mesh;
 
 use super::assemble::assemble;
-use super::chunk::{Chunk, NO_COLOR, PerList, Room, list_of};
+use super::census::Census;
+use super::chunk::{Chunk, NO_COLOR, PerList, Room};
 use crate::error::Warnings;
 use crate::geometry::{Model, color, recentred};
 use crate::limits::Budget;
 use crate::parallel::{map_blocks, split, try_blocks};
 use crate::text::{self, Words};
 use crate::{Cause, Limit, memory};
-
-/// What a chunk of the text holds.
-struct Census {
-    range: Range<usize>,
-    entries: PerList<usize>,
-    /// The corners once polygons are cut, if each word that is left over is an index.
-    corners: usize,
-}
 
 pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) -> Result<Model, Cause> {
     let text = &*text::unmarked(file);
@@ -45,42 +36,6 @@ pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) ->
         lists.colors = join_colors(&mut chunks, &census, total[0])?;
     }
     Ok(Model { origin, ..assemble(lists, chunks, budget)? })
-}
-
-impl Census {
-    fn of(text: &[u8], range: Range<usize>) -> Self {
-        let (mut words, mut entries, mut faces) = (Words::new(text, range.clone()), [0; 3], 0);
-        let mut lines = 0;
-        while words.skip_blank_lines() {
-            let keyword = words.word();
-            match list_of(keyword) {
-                Some(list) => entries[list] += 1,
-                None => faces += usize::from(super::chunk::topology_of(keyword).is_some()),
-            }
-            lines += 1;
-            words.next_line();
-        }
-        let corners = if faces == 0 {
-            0
-        } else {
-            let numbers = 3 * (entries[0] + entries[2]) + 2 * entries[1];
-            3 * count_words(&text[range.clone()]).saturating_sub(lines + numbers + 2 * faces)
-        };
-        Self { range, entries, corners }
-    }
-}
-
-fn count_words(text: &[u8]) -> usize {
-    // Sums of bytes are vectorised best, and 128 of these cannot overflow.
-    let pairs = text.chunks(128).zip(text[1..].chunks(128));
-    let starts = pairs.map(|(before, after)| {
-        before
-            .iter()
-            .zip(after)
-            .map(|(&before, &after)| u8::from(before <= b' ') & u8::from(after > b' '))
-            .sum::<u8>()
-    });
-    1 + starts.map(usize::from).sum::<usize>()
 }
 
 /// The file's lists, which are of any lengths, and the chunks that index them.

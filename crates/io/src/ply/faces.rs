@@ -9,7 +9,7 @@ use super::read::read_colors;
 use super::table::{Column, Table};
 use crate::geometry::corners::{Cutter, MOST_SIDES, Sharing, too_many_sides, with_indices};
 use crate::limits::Budget;
-use crate::parallel::{blocks, map_blocks, split, try_blocks};
+use crate::parallel::{blocks, map_blocks, split, tabulate, try_blocks};
 use crate::{Cause, Limit, memory};
 
 /// The faces, cut into triangles.
@@ -48,6 +48,14 @@ impl<'a> Faces<'a> {
         let (outlines, count) = (index_list(table)?, table.element.count);
         let texcoords = table.column(&["texcoord"], true);
         let texcoords = texcoords.filter(|texcoords| (0..count).any(|face| texcoords.list(face).len() > 0));
+        if let (Some(triples), None) = (outlines.triples(), texcoords) {
+            budget.spend(Limit::MeshBytes, 12 * count as u64)?;
+            let indices = tabulate(count, triples)?.into_flattened();
+            // A bad index is named by the general way below.
+            if (indices.iter().fold(0, |greatest, &index| index.max(greatest)) as usize) < positions.len() {
+                return Ok(Self { table, outlines, indices, uvs: Vec::new() });
+            }
+        }
         let lengths =
             map_blocks(blocks(count), |faces| faces.map(|face| corner_count(&outlines, face)).sum::<usize>());
         let total: usize = lengths.iter().sum();

@@ -118,15 +118,18 @@ impl<'a> Table<'a> {
         let (mut stride, mut offsets, mut lengths) = (0, Vec::new(), Vec::new());
         for property in &element.properties {
             offsets.push(stride);
-            lengths.extend(property.length.map(|scalar| (stride, scalar, bytes.number(stride, scalar))));
+            lengths.extend(property.length.map(|scalar| (stride, scalar.size())));
             stride = bytes.skip(stride, property)?;
         }
         if stride.checked_mul(element.count)? > bytes.bytes.len() {
             return None;
         }
-        let is_uniform = lengths.iter().all(|&(offset, scalar, first)| {
-            let is_like_first = |record| bytes.number(record * stride + offset, scalar) == first;
-            !map_blocks(blocks(element.count), |mut records| records.all(is_like_first)).contains(&false)
+        let is_uniform = lengths.iter().all(|&(offset, size)| {
+            // The first record's length is compared a byte at a time.
+            (offset..offset + size).all(|at| {
+                let is_like_first = |record: usize| bytes.bytes[record * stride + at] == bytes.bytes[at];
+                !map_blocks(blocks(element.count), |mut records| records.all(is_like_first)).contains(&false)
+            })
         });
         is_uniform.then_some((stride, offsets))
     }
@@ -169,6 +172,17 @@ impl Column<'_> {
     #[inline(always)]
     pub fn value(&self, record: usize) -> f64 {
         self.table.bytes.number(self.offset(record), self.property.scalar)
+    }
+
+    /// A quicker way to the lists, if each is three little-endian 32-bit integers, as in most files.
+    pub fn triples(&self) -> Option<impl Fn(usize) -> [u32; 3] + Sync> {
+        let (Bytes { bytes, is_big_endian }, (stride, offset)) = (self.table.bytes, self.place?);
+        let start = offset + self.property.length?.size();
+        let fits = !is_big_endian && matches!(self.property.scalar, Scalar::I32 | Scalar::U32);
+        (fits && self.list(0).len() == 3).then_some(move |record: usize| {
+            bytemuck::pod_read_unaligned::<[u32; 3]>(&bytes[record * stride + start..][..12])
+                .map(u32::from_le)
+        })
     }
 
     /// The values of a list.

@@ -1,6 +1,5 @@
 //! The ways to load a scene.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use rastrum_scene::Scene;
@@ -8,7 +7,7 @@ use rastrum_scene::Scene;
 use super::Loader;
 use super::import::import;
 use crate::geometry::Model;
-use crate::input::read_file;
+use crate::input::Source;
 use crate::{Cause, Error, Format, Inputs, Limit, Limits, Warning};
 
 /// What a model may do while it loads. The defaults are safe for files from strangers.
@@ -57,30 +56,26 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, Err
 pub fn load_bytes(bytes: &[u8], format: Format, options: &LoadOptions) -> Result<Loaded, Error> {
     let mut loader = Loader::for_bytes(options);
     loader.budget.spend(Limit::FileBytes, bytes.len() as u64)?;
-    Ok(parse(bytes.into(), format, None, options, loader)?)
+    Ok(parse(Source::Bytes(bytes), format, None, options, loader)?)
 }
 
 fn load_file(path: &Path, format: Format, options: &LoadOptions) -> Result<Loaded, Cause> {
     let mut loader = Loader::for_file(path, options)?;
-    let bytes = read_file(path, &mut loader.budget)?;
-    parse(bytes.into(), format, Some(path), options, loader)
+    let source = Source::open(path, &mut loader.budget)?;
+    parse(source, format, Some(path), options, loader)
 }
 
 fn parse(
-    bytes: Cow<[u8]>,
+    source: Source,
     format: Format,
     path: Option<&Path>,
     options: &LoadOptions,
     mut loader: Loader,
 ) -> Result<Loaded, Cause> {
-    if bytes.is_empty() {
-        return Err(Cause::invalid("the file is empty"));
-    }
     let scene = match format {
-        Format::Gltf | Format::Glb => crate::gltf::read(&bytes, &mut loader)?,
+        Format::Gltf | Format::Glb => crate::gltf::read(&source.filled()?.all()?, &mut loader)?,
         Format::Obj | Format::Stl | Format::Ply => {
-            let model = Model::parse(&bytes, format, &mut loader.budget, &mut loader.warnings)?;
-            drop(bytes);
+            let model = Model::parse(source, format, &mut loader.budget, &mut loader.warnings)?;
             import(model, format, path, options, &mut loader)?
         }
     };

@@ -7,7 +7,7 @@ use rastrum_scene::{Image, ImageSource, Scene};
 
 use super::references::References;
 use crate::error::Warnings;
-use crate::input::read_file;
+use crate::input::Source;
 use crate::limits::Budget;
 use crate::{Cause, EncodedImage, Inputs, Limit, LoadOptions, Loaded};
 
@@ -50,7 +50,8 @@ impl Loader {
     /// The bytes at `path`, which [`Self::find`] gave for `name`.
     pub fn read_found(&mut self, name: &str, path: &Path) -> Result<Vec<u8>, Cause> {
         self.inputs.add(path);
-        read_file(path, &mut self.budget).map_err(|cause| match cause {
+        let read = Source::open(path, &mut self.budget).and_then(|source| Ok(source.all()?.into_owned()));
+        read.map_err(|cause| match cause {
             Cause::Io(error) => {
                 Cause::Reference { name: name.into(), problem: format!("cannot be read: {error}") }
             }
