@@ -1,6 +1,7 @@
 //! How a fragment (the source) mixes with the colour already there (the destination).
 
 use rastrum_math::lanes::{ExtractToken, F32s, Simd, SimdBase, SimdFloat, Vec4s};
+use rastrum_math::separately;
 
 /// What the source or the destination is multiplied by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,18 +81,20 @@ impl BlendComponent {
 impl BlendFactor {
     #[inline(always)]
     fn value<S: Simd>(self, [src, src_alpha]: [F32s<S>; 2], [dst, dst_alpha]: [F32s<S>; 2]) -> F32s<S> {
-        match self {
-            Self::Zero => F32s::splat(src.token(), 0.0),
-            Self::One => F32s::splat(src.token(), 1.0),
-            Self::Src => src,
-            Self::OneMinusSrc => 1.0 - src,
-            Self::SrcAlpha => src_alpha,
-            Self::OneMinusSrcAlpha => 1.0 - src_alpha,
-            Self::Dst => dst,
-            Self::OneMinusDst => 1.0 - dst,
-            Self::DstAlpha => dst_alpha,
-            Self::OneMinusDstAlpha => 1.0 - dst_alpha,
-        }
+        separately!(src.token(), {
+            match self {
+                Self::Zero => F32s::splat(src.token(), 0.0),
+                Self::One => F32s::splat(src.token(), 1.0),
+                Self::Src => src,
+                Self::OneMinusSrc => 1.0 - src,
+                Self::SrcAlpha => src_alpha,
+                Self::OneMinusSrcAlpha => 1.0 - src_alpha,
+                Self::Dst => dst,
+                Self::OneMinusDst => 1.0 - dst,
+                Self::DstAlpha => dst_alpha,
+                Self::OneMinusDstAlpha => 1.0 - dst_alpha,
+            }
+        })
     }
 }
 

@@ -4,6 +4,7 @@ use rastrum_math::inlined;
 use rastrum_math::lanes::{
     Bytes, ExtractToken, F32s, I32s, Simd, SimdBase, SimdFloat, SimdInt, U32s, Vec3s, Vec4s,
 };
+use rastrum_math::separately;
 
 use crate::{ColorSpace, Format};
 
@@ -55,19 +56,24 @@ impl Encoding {
 /// Clamps, encodes and rounds a colour to four bytes.
 #[inline(always)]
 pub(crate) fn pack<S: Simd>(color: Vec4s<S>, space: ColorSpace) -> U32s<S> {
-    let color = color.saturate();
-    let rgb = if space == ColorSpace::Srgb { color.truncate().linear_to_srgb() } else { color.truncate() };
-    // Adding 2^23 rounds to a whole number, and leaves it in the float's lowest byte.
-    let byte = inlined!(|channel: F32s<S>| channel.mul_add(255.0, 8_388_608.0).bitcast::<U32s<S>>());
-    (byte(rgb.x) & 0xff) | (byte(rgb.y) << 8) | (byte(rgb.z) << 16) | (byte(color.w) << 24)
+    separately!(color.x.token(), {
+        let color = color.saturate();
+        let rgb =
+            if space == ColorSpace::Srgb { color.truncate().linear_to_srgb() } else { color.truncate() };
+        // Adding 2^23 rounds to a whole number, and leaves it in the float's lowest byte.
+        let byte = inlined!(|channel: F32s<S>| channel.mul_add(255.0, 8_388_608.0).bitcast::<U32s<S>>());
+        (byte(rgb.x) & 0xff) | (byte(rgb.y) << 8) | (byte(rgb.z) << 16) | (byte(color.w) << 24)
+    })
 }
 
 /// The colour in four bytes, in linear light if they are sRGB.
 #[inline(always)]
 pub(crate) fn unpack<S: Simd>(word: U32s<S>, space: ColorSpace) -> Vec4s<S> {
-    let channel = inlined!(
-        |shift: u32| ((word >> shift) & 0xff).bitcast::<I32s<S>>().to_float::<F32s<S>>() * (1.0 / 255.0)
-    );
-    let rgb = Vec3s::new(channel(0), channel(8), channel(16));
-    if space == ColorSpace::Srgb { rgb.srgb_to_linear() } else { rgb }.extend(channel(24))
+    separately!(word.token(), {
+        let channel =
+            inlined!(|shift: u32| ((word >> shift) & 0xff).bitcast::<I32s<S>>().to_float::<F32s<S>>()
+                * (1.0 / 255.0));
+        let rgb = Vec3s::new(channel(0), channel(8), channel(16));
+        if space == ColorSpace::Srgb { rgb.srgb_to_linear() } else { rgb }.extend(channel(24))
+    })
 }

@@ -29,8 +29,8 @@ pub use pass::{Pass, Samples};
 pub use rasterizer::Rasterizer;
 pub use rastrum_math as math;
 pub use shader::{
-    Flat, Fragments, MAX_VARYINGS, ScalarShader, Shader, VaryingReader, VaryingWriter, Varyings, Vertices,
-    integer_output,
+    Field, Flat, Fragments, MAX_VARYINGS, ScalarShader, Shader, VaryingReader, VaryingWriter, Varyings,
+    Vertices, integer_output,
 };
 pub use state::{
     CompareFunction, CullMode, DepthBias, FrontFace, MAX_WIDTH, PolygonMode, Scissor, State, Topology,
@@ -44,8 +44,8 @@ pub mod prelude {
     pub use rastrum_math::lanes::fearless_simd::prelude::*;
     pub use rastrum_math::lanes::{F32s, I32s, LaneMath, Mask, U32s, Vec2s, Vec3s, Vec4s};
     pub use rastrum_math::{
-        Camera, DVec3, Mat3, Mat4, Projection, UVec2, Vec2, Vec3, Vec4, dvec3, inlined, uvec2, vec2, vec3,
-        vec4,
+        Camera, DVec3, Mat3, Mat4, Projection, UVec2, Vec2, Vec3, Vec4, dvec3, inlined, separately, uvec2,
+        vec2, vec3, vec4,
     };
 
     pub use crate::{

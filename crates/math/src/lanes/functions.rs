@@ -1,6 +1,7 @@
 //! The functions that shaders need beyond arithmetic. The polynomials are minimax fits.
 
 use super::{Bytes, ExtractToken, F32s, I32s, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdInto};
+use crate::separately;
 
 /// Shader functions on 16 floats.
 pub trait LaneMath<S: Simd>: Sized {
@@ -61,11 +62,13 @@ impl<S: Simd> LaneMath<S> for F32s<S> {
 
     #[inline(always)]
     fn polynomial<const N: usize>(self, coefficients: [f32; N]) -> Self {
-        let mut sum = Self::splat(self.token(), coefficients[N - 1]);
-        for power in (0..N - 1).rev() {
-            sum = sum.mul_add(self, coefficients[power]);
-        }
-        sum
+        separately!(self.token(), {
+            let mut sum = Self::splat(self.token(), coefficients[N - 1]);
+            for power in (0..N - 1).rev() {
+                sum = sum.mul_add(self, coefficients[power]);
+            }
+            sum
+        })
     }
 
     #[inline(always)]
@@ -108,22 +111,26 @@ impl<S: Simd> LaneMath<S> for F32s<S> {
 
     #[inline(always)]
     fn srgb_to_linear(self) -> Self {
-        let curve =
-            self.polynomial([0.001_061_135_9, 0.027_953_645, 0.563_828_8, 0.518_280_7, -0.111_124_255]);
-        self.simd_le(0.04045).select(self * (1.0 / 12.92), curve)
+        separately!(self.token(), {
+            let curve =
+                self.polynomial([0.001_061_135_9, 0.027_953_645, 0.563_828_8, 0.518_280_7, -0.111_124_255]);
+            self.simd_le(0.04045).select(self * (1.0 / 12.92), curve)
+        })
     }
 
     #[inline(always)]
     fn linear_to_srgb(self) -> Self {
-        let curve = self.sqrt().polynomial([
-            -0.039_979_94,
-            1.514_810_9,
-            -1.380_078_6,
-            1.966_378_1,
-            -1.544_185_3,
-            0.483_054_76,
-        ]);
-        self.simd_le(0.003_130_8).select(self * 12.92, curve)
+        separately!(self.token(), {
+            let curve = self.sqrt().polynomial([
+                -0.039_979_94,
+                1.514_810_9,
+                -1.380_078_6,
+                1.966_378_1,
+                -1.544_185_3,
+                0.483_054_76,
+            ]);
+            self.simd_le(0.003_130_8).select(self * 12.92, curve)
+        })
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 //! Hardware gathers fetch a word at a time, and are slow on many processors. Here each lane's
 //! neighbouring words come in one plain load, and shuffles sort them into lanes.
 
+use crate::separately;
 use bytemuck::{Pod, cast_slice};
 use fearless_simd::{u32x4, u64x2};
 use glam::{Vec2, Vec3, Vec4};
@@ -81,31 +82,33 @@ fn gather_rows<S: Simd, T: Pod, const N: usize, const ROWS: usize>(
     index: U32s<S>,
     stride: usize,
 ) -> [[U32s<S>; N]; ROWS] {
-    let (simd, places) = (index.token(), Row::of(index));
-    let reach = ((ROWS - 1) * stride).saturating_add((4 * N).div_ceil(size_of::<T>()) - 1);
-    let limit = u32::try_from(values.len().saturating_sub(reach)).unwrap_or(u32::MAX);
-    let mut rows = [[index; N]; ROWS];
-    if index.simd_lt(limit).all_true() {
-        for (row, lanes) in rows.iter_mut().enumerate() {
-            #[expect(unsafe_code, reason = "a bounds check for each lane slows texturing by a third")]
-            // SAFETY: every place is below `values.len() - reach`, so the `N` words from it lie within
-            // `values` in each row. `T` is plain data, so those bytes are initialised. The volatile read
-            // is of a local; it stops the compiler from extracting lanes one by one, which is slower.
-            let load = inlined!(|lane: usize| unsafe {
-                let place = std::ptr::read_volatile(&places.0[lane]) as usize;
-                values.as_ptr().add(row * stride).add(place).cast::<[u32; N]>().read_unaligned()
-            });
-            *lanes = transpose(simd, load);
-        }
-    } else {
-        for (row, lanes) in rows.iter_mut().enumerate() {
-            let words = padded_words::<N>(cast_slice(values), size_of::<T>(), places, row * stride);
-            for (lanes, words) in lanes.iter_mut().zip(&words) {
-                *lanes = words.u32s(simd);
+    separately!(index.token(), {
+        let (simd, places) = (index.token(), Row::of(index));
+        let reach = ((ROWS - 1) * stride).saturating_add((4 * N).div_ceil(size_of::<T>()) - 1);
+        let limit = u32::try_from(values.len().saturating_sub(reach)).unwrap_or(u32::MAX);
+        let mut rows = [[index; N]; ROWS];
+        if index.simd_lt(limit).all_true() {
+            for (row, lanes) in rows.iter_mut().enumerate() {
+                #[expect(unsafe_code, reason = "a bounds check for each lane slows texturing by a third")]
+                // SAFETY: every place is below `values.len() - reach`, so the `N` words from it lie within
+                // `values` in each row. `T` is plain data, so those bytes are initialised. The volatile read
+                // is of a local; it stops the compiler from extracting lanes one by one, which is slower.
+                let load = inlined!(|lane: usize| unsafe {
+                    let place = std::ptr::read_volatile(&places.0[lane]) as usize;
+                    values.as_ptr().add(row * stride).add(place).cast::<[u32; N]>().read_unaligned()
+                });
+                *lanes = transpose(simd, load);
+            }
+        } else {
+            for (row, lanes) in rows.iter_mut().enumerate() {
+                let words = padded_words::<N>(cast_slice(values), size_of::<T>(), places, row * stride);
+                for (lanes, words) in lanes.iter_mut().zip(&words) {
+                    *lanes = words.u32s(simd);
+                }
             }
         }
-    }
-    rows
+        rows
+    })
 }
 
 /// Turns `N` words for each lane into `N` vectors of lanes.

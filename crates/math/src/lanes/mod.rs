@@ -44,3 +44,19 @@ macro_rules! inlined {
         ::core::convert::identity(#[inline(always)] $($closure)+)
     };
 }
+
+/// Compiles a block, given the vector level `simd`, as a function of its own with that level's instructions.
+///
+/// The compiler optimises that function once, and then inlines it only where that pays. What is inlined
+/// always is optimised only as a whole, in a time that grows with the square of its size: a large shader
+/// compiles many times sooner if the bodies of its larger functions are wrapped in this.
+#[macro_export]
+macro_rules! separately {
+    ($simd:expr, $body:expr $(,)?) => {
+        $crate::lanes::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}

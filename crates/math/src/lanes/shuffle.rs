@@ -1,40 +1,48 @@
 //! The two shuffles that the portable library cannot express in one instruction on x86.
 
+use crate::separately;
 use fearless_simd::u32x4;
 
-use super::{Bytes, ExtractToken, Simd, SimdBase, SimdCombine, SimdSplit, U32s};
+use super::{Bytes, ExtractToken, LANES, Simd, SimdBase, SimdCombine, SimdSplit, U32s};
 
 /// For each lane, the lane of `values` that `from` names. Each of `from` must be below 16.
 #[inline(always)]
 pub fn permute<S: Simd>(values: U32s<S>, from: U32s<S>) -> U32s<S> {
-    #[cfg(target_arch = "x86_64")]
-    {
-        let level = values.token().level();
-        if let Some(avx512) = level.as_avx512() {
-            return U32s::load_array(values.token(), x86::permute_512(avx512, *values, *from));
-        } else if let Some(avx2) = level.as_avx2() {
-            return U32s::load_array(values.token(), x86::permute_256(avx2, *values, *from));
+    let simd = values.token();
+    separately!(simd, {
+        #[cfg(target_arch = "x86_64")]
+        if const { S::u32s::LEN > 4 } {
+            if let Some(avx512) = simd.level().as_avx512() {
+                return U32s::load_array(simd, x86::permute_512(avx512, *values, *from));
+            } else if let Some(avx2) = simd.level().as_avx2() {
+                return U32s::load_array(simd, x86::permute_256(avx2, *values, *from));
+            }
         }
-    }
-    values.swizzle_dyn((from * 0x0404_0404 + 0x0302_0100).to_bytes())
+        if const { cfg!(target_arch = "aarch64") } {
+            values.swizzle_dyn((from * 0x0404_0404 + 0x0302_0100).to_bytes())
+        } else {
+            U32s::load_array(simd, from.map(|lane| values[lane as usize % LANES]))
+        }
+    })
 }
 
 /// Within each block of four lanes: the even lanes of `a` and then of `b`, and likewise the odd ones.
 #[inline(always)]
 pub(super) fn unzip_blocks<S: Simd>(a: U32s<S>, b: U32s<S>) -> [U32s<S>; 2] {
+    separately!(a.token(), unzip_at(a, b))
+}
+
+#[inline(always)]
+fn unzip_at<S: Simd>(a: U32s<S>, b: U32s<S>) -> [U32s<S>; 2] {
     #[cfg(target_arch = "x86_64")]
-    {
+    if const { S::u32s::LEN > 4 } {
         let (simd, level) = (a.token(), a.token().level());
-        let unzipped = if let Some(avx512) = level.as_avx512() {
-            Some(x86::unzip_512(avx512, *a, *b))
-        } else if let Some(avx2) = level.as_avx2() {
-            Some(x86::unzip_256(avx2, *a, *b))
-        } else {
-            None
+        let [even, odd] = match (level.as_avx512(), level.as_avx2()) {
+            (Some(avx512), _) => x86::unzip_512(avx512, *a, *b),
+            (None, Some(avx2)) => x86::unzip_256(avx2, *a, *b),
+            (None, None) => unreachable!("only AVX2 and AVX-512 have more than four lanes"),
         };
-        if let Some([even, odd]) = unzipped {
-            return [U32s::load_array(simd, even), U32s::load_array(simd, odd)];
-        }
+        return [U32s::load_array(simd, even), U32s::load_array(simd, odd)];
     }
     let (mut even, mut odd) = (blocks(a), blocks(b));
     for block in 0..4 {

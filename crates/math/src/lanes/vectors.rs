@@ -2,6 +2,7 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub};
 
+use crate::separately;
 use glam::{Affine2, Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::{ExtractToken, F32s, LaneMath, Mask, Select, Simd, SimdBase, SimdFloat, SimdFrom, SimdInto};
@@ -21,7 +22,7 @@ macro_rules! operator {
 
             #[inline(always)]
             fn $method(self, $other: $Other) -> Self {
-                Self { $($field: self.$field.$method($value)),+ }
+                separately!(self.x.token(), Self { $($field: self.$field.$method($value)),+ })
             }
         }
     };
@@ -36,9 +37,11 @@ macro_rules! vector {
             #[inline(always)]
             pub fn dot(self, other: impl SimdInto<Self, S>) -> F32s<S> {
                 let other = other.simd_into(self.x.token());
-                let sum = self.$first * other.$first;
-                $(let sum = self.$rest.mul_add(other.$rest, sum);)+
-                sum
+                separately!(self.x.token(), {
+                    let sum = self.$first * other.$first;
+                    $(let sum = self.$rest.mul_add(other.$rest, sum);)+
+                    sum
+                })
             }
         }
     };
@@ -59,7 +62,7 @@ macro_rules! vector {
             /// `value` in every lane.
             #[inline(always)]
             pub fn splat(simd: S, value: $Scalar) -> Self {
-                Self { $($field: F32s::splat(simd, value.$field)),+ }
+                separately!(simd, Self { $($field: F32s::splat(simd, value.$field)),+ })
             }
 
             /// The vector in one lane, from 0 to 15.
@@ -85,7 +88,7 @@ macro_rules! vector {
             #[inline(always)]
             #[must_use]
             pub fn mul_add(self, factor: F32s<S>, addend: Self) -> Self {
-                Self { $($field: self.$field.mul_add(factor, addend.$field)),+ }
+                separately!(factor.token(), Self { $($field: self.$field.mul_add(factor, addend.$field)),+ })
             }
 
             /// `self` where `t` is 0 and `other` where it is 1.
@@ -100,7 +103,7 @@ macro_rules! vector {
             #[inline(always)]
             #[must_use]
             pub fn saturate(self) -> Self {
-                Self { $($field: self.$field.saturate()),+ }
+                separately!(self.x.token(), Self { $($field: self.$field.saturate()),+ })
             }
 
             /// Each component decoded from sRGB.
@@ -127,7 +130,7 @@ macro_rules! vector {
             #[inline(always)]
             #[must_use]
             pub fn normalize(self) -> Self {
-                self * self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip()
+                separately!(self.x.token(), self * self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip())
             }
         }
 
@@ -197,8 +200,10 @@ impl<S: Simd> Vec3s<S> {
     #[inline(always)]
     #[must_use]
     pub fn cross(self, other: impl SimdInto<Self, S>) -> Self {
-        let (a, b) = (self, other.simd_into(self.x.token()));
-        Self::new(a.y.mul_sub(b.z, a.z * b.y), a.z.mul_sub(b.x, a.x * b.z), a.x.mul_sub(b.y, a.y * b.x))
+        separately!(self.x.token(), {
+            let (a, b) = (self, other.simd_into(self.x.token()));
+            Self::new(a.y.mul_sub(b.z, a.z * b.y), a.z.mul_sub(b.x, a.x * b.z), a.x.mul_sub(b.y, a.y * b.x))
+        })
     }
 }
 

@@ -11,6 +11,7 @@ mod project;
 
 use rastrum_math::inlined;
 use rastrum_math::lanes::{Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdMask, U32s, Vec3s, Vec4s};
+use rastrum_math::separately;
 
 pub(crate) use bins::{Binner, Bins};
 pub(crate) use project::{SUBPIXEL_BITS, sample_offsets, wide_dot};
@@ -106,29 +107,31 @@ pub(crate) fn assemble<S: Simd>(
     rect: Rect,
     shapes: &mut ShapeList,
 ) -> Result<bool, Error> {
-    let (state, figure) = (&run.draw.state, run.plan.figure);
-    let numbers = Mask::from_bitmask(simd, live.into()).select(numbers, U32s::splat(simd, numbers[0]));
-    let primitive = primitives(figure, numbers);
-    let source = &mut shapes.spare().source;
-    source.number = Row::of(numbers);
-    let vertices = &mut source.vertices[..state.topology.corners()];
-    fetch::vertices(run, primitive, vertices)?;
+    separately!(simd, {
+        let (state, figure) = (&run.draw.state, run.plan.figure);
+        let numbers = Mask::from_bitmask(simd, live.into()).select(numbers, U32s::splat(simd, numbers[0]));
+        let primitive = primitives(figure, numbers);
+        let source = &mut shapes.spare().source;
+        source.number = Row::of(numbers);
+        let vertices = &mut source.vertices[..state.topology.corners()];
+        fetch::vertices(run, primitive, vertices)?;
 
-    let mut corners = Corners { live, ..Corners::default() };
-    run.draw.program.positions(simd.level(), run.instance, vertices, &mut corners.positions);
-    let (zero, one) = (Row::default(), Row([1.0_f32.to_bits(); 16]));
-    source.shares = [[zero, zero], [one, zero], [zero, one]];
-    if figure == Figure::Edge {
-        take_edges(simd, state, numbers - primitive * 3, &mut corners, source);
-    }
+        let mut corners = Corners { live, ..Corners::default() };
+        run.draw.program.positions(simd.level(), run.instance, vertices, &mut corners.positions);
+        let (zero, one) = (Row::default(), Row([1.0_f32.to_bits(); 16]));
+        source.shares = [[zero, zero], [one, zero], [zero, one]];
+        if figure == Figure::Edge {
+            take_edges(simd, state, numbers - primitive * 3, &mut corners, source);
+        }
 
-    let needs_clipping = !project::project(simd, run, &corners, rect, false, shapes.spare());
-    if needs_clipping {
-        assemble_clipped(simd, run, &corners, rect, shapes);
-    } else {
-        shapes.keep_spare();
-    }
-    Ok(needs_clipping)
+        let needs_clipping = !project::project(simd, run, &corners, rect, false, shapes.spare());
+        if needs_clipping {
+            assemble_clipped(simd, run, &corners, rect, shapes);
+        } else {
+            shapes.keep_spare();
+        }
+        Ok(needs_clipping)
+    })
 }
 
 #[cold]
@@ -137,10 +140,7 @@ fn assemble_clipped<S: Simd>(simd: S, run: &Run, corners: &Corners, rect: Rect, 
     let source = shapes.spare().source;
     clip::clip(run.plan, corners, &source, &mut |corners, source| {
         shapes.spare().source = *source;
-        simd.vectorize(
-            #[inline(always)]
-            || project::project(simd, run, corners, rect, true, shapes.spare()),
-        );
+        project::project(simd, run, corners, rect, true, shapes.spare());
         shapes.keep_spare();
     });
 }
@@ -159,32 +159,34 @@ pub(crate) fn primitives<S: Simd>(figure: Figure, mut numbers: U32s<S>) -> U32s<
 /// Culls wire triangles, and leaves in the first two corners the ends of each lane's `side`.
 #[inline(always)]
 fn take_edges<S: Simd>(simd: S, state: &State, side: U32s<S>, corners: &mut Corners, source: &mut Source) {
-    let point = inlined!(|corner: usize| {
-        let position = load(simd, &corners.positions[corner]);
-        Vec3s::new(position.x, position.y, position.w)
-    });
-    // This determinant tells the winding even of a triangle that reaches behind the camera.
-    let turn = point(0).dot((point(1) - point(0)).cross(point(2) - point(0)));
-    let (front, kept) = cull(state, turn.simd_ge(0.0).to_bitmask() as u16);
-    corners.live &= kept & turn.is_finite().to_bitmask() as u16;
-    corners.back = !front;
+    separately!(simd, {
+        let point = inlined!(|corner: usize| {
+            let position = load(simd, &corners.positions[corner]);
+            Vec3s::new(position.x, position.y, position.w)
+        });
+        // This determinant tells the winding even of a triangle that reaches behind the camera.
+        let turn = point(0).dot((point(1) - point(0)).cross(point(2) - point(0)));
+        let (front, kept) = cull(state, turn.simd_ge(0.0).to_bitmask() as u16);
+        corners.live &= kept & turn.is_finite().to_bitmask() as u16;
+        corners.back = !front;
 
-    let (is_first, is_second) = (side.simd_eq(0), side.simd_eq(1));
-    let ends = inlined!(|[a, b, c]: [Row; 3]| {
-        let (a, b, c) = (a.u32s(simd), b.u32s(simd), c.u32s(simd));
-        (
-            Row::of(is_first.select(a, is_second.select(b, c))),
-            Row::of(is_first.select(b, is_second.select(c, a))),
-        )
-    });
-    let [a, b, c] = &mut corners.positions;
-    for axis in 0..4 {
-        (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
-    }
-    let [a, b, c] = &mut source.shares;
-    for axis in 0..2 {
-        (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
-    }
+        let (is_first, is_second) = (side.simd_eq(0), side.simd_eq(1));
+        let ends = inlined!(|[a, b, c]: [Row; 3]| {
+            let (a, b, c) = (a.u32s(simd), b.u32s(simd), c.u32s(simd));
+            (
+                Row::of(is_first.select(a, is_second.select(b, c))),
+                Row::of(is_first.select(b, is_second.select(c, a))),
+            )
+        });
+        let [a, b, c] = &mut corners.positions;
+        for axis in 0..4 {
+            (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
+        }
+        let [a, b, c] = &mut source.shares;
+        for axis in 0..2 {
+            (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
+        }
+    })
 }
 
 /// Given the lanes whose triangles run counter-clockwise: those that face the camera, and those to draw.

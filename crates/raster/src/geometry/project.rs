@@ -2,6 +2,7 @@
 
 use rastrum_math::inlined;
 use rastrum_math::lanes::{F32s, I32s, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask};
+use rastrum_math::separately;
 
 use super::{Corners, Shapes, cull, load};
 use crate::plan::{Figure, Rect, Run};
@@ -39,65 +40,67 @@ pub(super) fn project<S: Simd>(
     is_clipped: bool,
     shapes: &mut Shapes,
 ) -> bool {
-    let (plan, state) = (run.plan, &run.draw.state);
-    let [low, high] = GUARD_BAND;
-    let (mut inside, mut in_front) = (Mask::splat(simd, true), Mask::splat(simd, true));
-    for corner in 0..plan.figure.corners() {
-        let clip = load(simd, &corners.positions[corner]);
-        let inverse_w = clip.w.recip();
-        let snap = inlined!(|coordinate: F32s<S>, scale: f32, offset: f32| {
-            let exact = (coordinate * inverse_w).mul_add(scale * SUBPIXELS, offset * SUBPIXELS);
-            let banded = exact.max_precise(low * SUBPIXELS).min(high * SUBPIXELS);
-            (Row::of(banded.round_ties_even().to_int::<I32s<S>>()), banded.simd_eq(exact))
-        });
-        let (x, x_inside) = snap(clip.x, plan.scale.x, plan.offset.x);
-        let (y, y_inside) = snap(clip.y, plan.scale.y, plan.offset.y);
-        inside &= x_inside & y_inside & clip.z.simd_ge(0.0) & clip.z.simd_le(clip.w);
-        in_front &= inverse_w.simd_gt(0.0) & inverse_w.simd_lt(f32::INFINITY);
-        (shapes.x[corner], shapes.y[corner], shapes.inverse_w[corner]) = (x, y, Row::of(inverse_w));
-        shapes.depth[corner] = Row::of((clip.z * inverse_w).mul_add(plan.scale.z, plan.offset.z));
-    }
-    // What has been clipped is outside by rounding at most.
-    let whole = if is_clipped { in_front } else { in_front & inside }.to_bitmask() as u16;
-    let mut live = corners.live & whole;
-    if live != corners.live && !is_clipped && plan.figure != Figure::Point {
-        live = corners.live & !beyond_one_plane(simd, plan.figure, corners);
-        if live & !whole != 0 {
-            return false;
+    separately!(simd, {
+        let (plan, state) = (run.plan, &run.draw.state);
+        let [low, high] = GUARD_BAND;
+        let (mut inside, mut in_front) = (Mask::splat(simd, true), Mask::splat(simd, true));
+        for corner in 0..plan.figure.corners() {
+            let clip = load(simd, &corners.positions[corner]);
+            let inverse_w = clip.w.recip();
+            let snap = inlined!(|coordinate: F32s<S>, scale: f32, offset: f32| {
+                let exact = (coordinate * inverse_w).mul_add(scale * SUBPIXELS, offset * SUBPIXELS);
+                let banded = exact.max_precise(low * SUBPIXELS).min(high * SUBPIXELS);
+                (Row::of(banded.round_ties_even().to_int::<I32s<S>>()), banded.simd_eq(exact))
+            });
+            let (x, x_inside) = snap(clip.x, plan.scale.x, plan.offset.x);
+            let (y, y_inside) = snap(clip.y, plan.scale.y, plan.offset.y);
+            inside &= x_inside & y_inside & clip.z.simd_ge(0.0) & clip.z.simd_le(clip.w);
+            in_front &= inverse_w.simd_gt(0.0) & inverse_w.simd_lt(f32::INFINITY);
+            (shapes.x[corner], shapes.y[corner], shapes.inverse_w[corner]) = (x, y, Row::of(inverse_w));
+            shapes.depth[corner] = Row::of((clip.z * inverse_w).mul_add(plan.scale.z, plan.offset.z));
         }
-    }
+        // What has been clipped is outside by rounding at most.
+        let whole = if is_clipped { in_front } else { in_front & inside }.to_bitmask() as u16;
+        let mut live = corners.live & whole;
+        if live != corners.live && !is_clipped && plan.figure != Figure::Point {
+            live = corners.live & !beyond_one_plane(simd, plan.figure, corners);
+            if live & !whole != 0 {
+                return false;
+            }
+        }
 
-    match plan.figure {
-        Figure::Point => square(simd, state.point_size, shapes),
-        Figure::Line | Figure::Edge => widen(simd, state.line_width, plan.samples, shapes),
-        Figure::Triangle => {}
-    }
-    let x = [shapes.x[0].i32s(simd), shapes.x[1].i32s(simd), shapes.x[2].i32s(simd)];
-    let y = [shapes.y[0].i32s(simd), shapes.y[1].i32s(simd), shapes.y[2].i32s(simd)];
-    let (fits, exact, estimate) = wide_dot([x[1] - x[0], y[0] - y[1]], [y[2] - y[0], x[2] - x[0]]);
-    let area = fits.select(exact.to_float(), estimate);
-    shapes.area = Row::of(area);
-    shapes.front = !corners.back;
-    live &= area.simd_ne(0.0).to_bitmask() as u16;
-    if plan.figure == Figure::Triangle {
-        // The picture's y runs down, so counter-clockwise is negative.
-        let kept;
-        (shapes.front, kept) = cull(state, area.simd_lt(0.0).to_bitmask() as u16);
-        live &= kept;
-    }
+        match plan.figure {
+            Figure::Point => square(simd, state.point_size, shapes),
+            Figure::Line | Figure::Edge => widen(simd, state.line_width, plan.samples, shapes),
+            Figure::Triangle => {}
+        }
+        let x = [shapes.x[0].i32s(simd), shapes.x[1].i32s(simd), shapes.x[2].i32s(simd)];
+        let y = [shapes.y[0].i32s(simd), shapes.y[1].i32s(simd), shapes.y[2].i32s(simd)];
+        let (fits, exact, estimate) = wide_dot([x[1] - x[0], y[0] - y[1]], [y[2] - y[0], x[2] - x[0]]);
+        let area = fits.select(exact.to_float(), estimate);
+        shapes.area = Row::of(area);
+        shapes.front = !corners.back;
+        live &= area.simd_ne(0.0).to_bitmask() as u16;
+        if plan.figure == Figure::Triangle {
+            // The picture's y runs down, so counter-clockwise is negative.
+            let kept;
+            (shapes.front, kept) = cull(state, area.simd_lt(0.0).to_bitmask() as u16);
+            live &= kept;
+        }
 
-    let (first_sample, last_sample) = if plan.samples == Samples::One { (128, 128) } else { (32, 224) };
-    for (axis, [a, b, c]) in [x, y].into_iter().enumerate() {
-        let fourth = if plan.figure == Figure::Triangle { a } else { a - b + c };
-        let (least, most) = (a.min(b).min(c.min(fourth)), a.max(b).max(c.max(fourth)));
-        // A sample right on the far side is outside by the fill rule.
-        let first = ((least + (255 - last_sample)) >> SUBPIXEL_BITS).max(rect.first[axis]);
-        let last = ((most - (first_sample + 1)) >> SUBPIXEL_BITS).min(rect.last[axis]);
-        live &= first.simd_le(last).to_bitmask() as u16;
-        (shapes.first[axis], shapes.last[axis]) = (Row::of(first), Row::of(last));
-    }
-    shapes.live = live;
-    true
+        let (first_sample, last_sample) = if plan.samples == Samples::One { (128, 128) } else { (32, 224) };
+        for (axis, [a, b, c]) in [x, y].into_iter().enumerate() {
+            let fourth = if plan.figure == Figure::Triangle { a } else { a - b + c };
+            let (least, most) = (a.min(b).min(c.min(fourth)), a.max(b).max(c.max(fourth)));
+            // A sample right on the far side is outside by the fill rule.
+            let first = ((least + (255 - last_sample)) >> SUBPIXEL_BITS).max(rect.first[axis]);
+            let last = ((most - (first_sample + 1)) >> SUBPIXEL_BITS).min(rect.last[axis]);
+            live &= first.simd_le(last).to_bitmask() as u16;
+            (shapes.first[axis], shapes.last[axis]) = (Row::of(first), Row::of(last));
+        }
+        shapes.live = live;
+        true
+    })
 }
 
 /// The lanes whose corners all lie beyond the same side of the view, and so need no clipping to be dropped.
@@ -138,27 +141,31 @@ fn square<S: Simd>(simd: S, size: f32, shapes: &mut Shapes) {
 /// included and the last not. A wide or anti-aliased one is a true rectangle.
 #[inline(always)]
 fn widen<S: Simd>(simd: S, width: f32, samples: Samples, shapes: &mut Shapes) {
-    let (reach, zero) = (width * SUBPIXELS / 2.0, I32s::splat(simd, 0));
-    let (x, y) =
-        ([shapes.x[0].i32s(simd), shapes.x[1].i32s(simd)], [shapes.y[0].i32s(simd), shapes.y[1].i32s(simd)]);
-    let (along_x, along_y) = (x[1] - x[0], y[1] - y[0]);
-    let (across, nudge) = if width <= 1.0 && samples == Samples::One {
-        let (is_level, reach) = (along_x.abs().simd_ge(along_y.abs()), zero + (reach + 0.5) as i32);
-        // The fill rule keeps the left and top ends. One subpixel's nudge makes it keep the start.
-        let nudge = [is_level.select(-(along_x >> 31), zero), is_level.select(zero, -(along_y >> 31))];
-        ([is_level.select(zero, reach), is_level.select(reach, zero)], nudge)
-    } else {
-        let (along_x, along_y): (F32s<S>, F32s<S>) = (along_x.to_float(), along_y.to_float());
-        let scale = reach / along_x.mul_add(along_x, along_y * along_y).max(1.0).sqrt();
-        (
-            [(-along_y * scale).round_ties_even().to_int(), (along_x * scale).round_ties_even().to_int()],
-            [zero; 2],
-        )
-    };
-    for (axis, (rows, [start, end])) in [(&mut shapes.x, x), (&mut shapes.y, y)].into_iter().enumerate() {
-        let (start, end, across) = (start + nudge[axis], end + nudge[axis], across[axis]);
-        *rows = [Row::of(start - across), Row::of(end - across), Row::of(end + across)];
-    }
-    (shapes.depth[2], shapes.inverse_w[2]) = (shapes.depth[1], shapes.inverse_w[1]);
-    shapes.source.shares[2] = shapes.source.shares[1];
+    separately!(simd, {
+        let (reach, zero) = (width * SUBPIXELS / 2.0, I32s::splat(simd, 0));
+        let (x, y) = (
+            [shapes.x[0].i32s(simd), shapes.x[1].i32s(simd)],
+            [shapes.y[0].i32s(simd), shapes.y[1].i32s(simd)],
+        );
+        let (along_x, along_y) = (x[1] - x[0], y[1] - y[0]);
+        let (across, nudge) = if width <= 1.0 && samples == Samples::One {
+            let (is_level, reach) = (along_x.abs().simd_ge(along_y.abs()), zero + (reach + 0.5) as i32);
+            // The fill rule keeps the left and top ends. One subpixel's nudge makes it keep the start.
+            let nudge = [is_level.select(-(along_x >> 31), zero), is_level.select(zero, -(along_y >> 31))];
+            ([is_level.select(zero, reach), is_level.select(reach, zero)], nudge)
+        } else {
+            let (along_x, along_y): (F32s<S>, F32s<S>) = (along_x.to_float(), along_y.to_float());
+            let scale = reach / along_x.mul_add(along_x, along_y * along_y).max(1.0).sqrt();
+            (
+                [(-along_y * scale).round_ties_even().to_int(), (along_x * scale).round_ties_even().to_int()],
+                [zero; 2],
+            )
+        };
+        for (axis, (rows, [start, end])) in [(&mut shapes.x, x), (&mut shapes.y, y)].into_iter().enumerate() {
+            let (start, end, across) = (start + nudge[axis], end + nudge[axis], across[axis]);
+            *rows = [Row::of(start - across), Row::of(end - across), Row::of(end + across)];
+        }
+        (shapes.depth[2], shapes.inverse_w[2]) = (shapes.depth[1], shapes.inverse_w[1]);
+        shapes.source.shares[2] = shapes.source.shares[1];
+    })
 }

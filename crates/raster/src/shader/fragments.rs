@@ -10,10 +10,13 @@ use rastrum_math::lanes::{
     Bytes, ExtractToken, F32s, I32s, Mask, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, U32s, Vec2s,
     Vec4s, permute,
 };
+use rastrum_math::separately;
 
 use super::varyings::Table;
-use super::{Shader, VaryingReader, Varyings};
+use super::{Field, Shader, VaryingReader, Varyings};
 use crate::{Sampler, Texture};
+
+type Fields<S, Sh> = <<Sh as Shader>::Varyings<S> as Varyings<S>>::Fields;
 
 /// Something that is linear on the screen, for each of 16 primitives.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,19 +72,24 @@ impl<S: Simd> Picker<S> {
 
     #[inline(always)]
     pub fn pick(self, row: &Row) -> F32s<S> {
-        match self.only {
-            Some(lane) => F32s::splat(self.simd(), row.f32(lane)),
-            None => permute(row.u32s(self.simd()), self.primitives).bitcast(),
-        }
+        separately!(
+            self.simd(),
+            match self.only {
+                Some(lane) => F32s::splat(self.simd(), row.f32(lane)),
+                None => permute(row.u32s(self.simd()), self.primitives).bitcast(),
+            }
+        )
     }
 
     /// Compiles `work` once for each way of picking, so that its picks do not each have to choose.
     #[inline(always)]
     fn specialised<T>(self, work: impl Fn(Self) -> T) -> T {
-        match self.only {
-            Some(lane) => work(Self { only: Some(lane), ..self }),
-            None => work(Self { only: None, ..self }),
+        if const { S::u32s::LEN < 16 }
+            && let Some(lane) = self.only
+        {
+            return work(Self { only: Some(lane), ..self });
         }
+        work(Self { only: None, ..self })
     }
 
     /// The value of `plane` at `pixel`, and its steps along x and y.
@@ -135,33 +143,45 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
         }
     }
 
-    /// The varyings at each pixel's centre.
+    /// All the varyings, at each pixel's centre.
     #[inline(always)]
     pub fn varyings(&self) -> Sh::Varyings<S> {
-        self.read(0)
+        self.read(0, 0)
     }
 
-    /// How much the varyings grow from one pixel to the next on the right. This is exact, not a difference.
+    /// One of the varyings, as in `fragments.get(|varyings| varyings.normal)`.
     #[inline(always)]
-    pub fn ddx(&self) -> Sh::Varyings<S> {
-        self.read(1)
+    pub fn get<T: Varyings<S>>(&self, field: impl FnOnce(Fields<S, Sh>) -> Field<T>) -> T {
+        self.read(field(self.fields()).first, 0)
     }
 
-    /// How much the varyings grow from one pixel to the next below.
+    /// How much one of the varyings grows from a pixel to the next on the right. This is exact, not a difference.
     #[inline(always)]
-    pub fn ddy(&self) -> Sh::Varyings<S> {
-        self.read(2)
+    pub fn ddx<T: Varyings<S>>(&self, field: impl FnOnce(Fields<S, Sh>) -> Field<T>) -> T {
+        self.read(field(self.fields()).first, 1)
     }
 
-    /// Samples `texture` at the varying that `uv` picks out, as in `|varyings| varyings.uv`.
+    /// How much one of the varyings grows from a pixel to the next below.
+    #[inline(always)]
+    pub fn ddy<T: Varyings<S>>(&self, field: impl FnOnce(Fields<S, Sh>) -> Field<T>) -> T {
+        self.read(field(self.fields()).first, 2)
+    }
+
+    /// Samples `texture` at one of the varyings, as in `fragments.sample(texture, sampler, |varyings| varyings.uv)`.
     #[inline(always)]
     pub fn sample(
         &self,
         texture: &Texture,
         sampler: &Sampler,
-        uv: impl Fn(Sh::Varyings<S>) -> Vec2s<S>,
+        uv: impl Fn(Fields<S, Sh>) -> Field<Vec2s<S>>,
     ) -> Vec4s<S> {
-        texture.sample(sampler, uv(self.varyings()), uv(self.ddx()), uv(self.ddy()))
+        texture.sample(sampler, self.get(&uv), self.ddx(&uv), self.ddy(&uv))
+    }
+
+    /// The names of the varyings, for passing to code that several shaders share.
+    #[inline(always)]
+    pub fn fields(&self) -> Fields<S, Sh> {
+        Sh::Varyings::<S>::fields(0)
     }
 
     /// Each pixel's centre, from the target's top left.
@@ -215,7 +235,7 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     }
 
     #[inline(always)]
-    fn read(&self, which: usize) -> Sh::Varyings<S> {
+    fn read<T: Varyings<S>>(&self, next: usize, which: usize) -> T {
         let (table, weights, is_derivative) = (&self.batch.table, self.weights[which], which > 0);
         self.picker.specialised(
             #[inline(always)]
@@ -226,7 +246,7 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
                     weights,
                     is_derivative,
                     is_flat: false,
-                    next: 0,
+                    next,
                 })
             },
         )

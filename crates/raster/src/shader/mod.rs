@@ -12,7 +12,7 @@ pub use fragments::Fragments;
 pub(crate) use fragments::{Interpolants, Plane, place};
 pub(crate) use program::{Bound, GROUPS, Program, Shaded};
 pub use scalar::ScalarShader;
-pub use varyings::{Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
+pub use varyings::{Field, Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
 pub use vertices::Vertices;
 
 /// A vertex and a fragment shader. The type's fields are their uniforms and textures.

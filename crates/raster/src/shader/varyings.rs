@@ -1,6 +1,9 @@
 //! The values that pass from vertices to fragments.
 
+use std::marker::PhantomData;
+
 use rastrum_math::lanes::{Bytes, F32s, I32s, Row, Simd, SimdBase, SimdFloat, U32s, Vec2s, Vec3s, Vec4s};
+use rastrum_math::separately;
 
 use super::fragments::Picker;
 
@@ -18,11 +21,36 @@ pub trait Varyings<S: Simd>: Copy {
     /// How many floats or integers there are in one lane.
     const COMPONENTS: usize;
 
+    /// The same shape with a [`Field`] in place of each value, for [`Fragments::get`](crate::Fragments::get).
+    type Fields: Copy;
+
+    /// The fields of varyings whose components start at `first`.
+    fn fields(first: usize) -> Self::Fields;
+
     /// Writes each field in turn.
     fn write(self, writer: &mut VaryingWriter<'_>);
 
     /// Reads the fields in the same order.
     fn read(reader: &mut VaryingReader<'_, S>) -> Self;
+}
+
+/// Names one of a shader's varyings.
+#[derive(Clone, Copy, Debug)]
+pub struct Field<T> {
+    pub(super) first: usize,
+    value: PhantomData<T>,
+}
+
+/// For varyings that are read whole.
+macro_rules! one_field {
+    () => {
+        type Fields = Field<Self>;
+
+        #[inline(always)]
+        fn fields(first: usize) -> Field<Self> {
+            Field { first, value: PhantomData }
+        }
+    };
 }
 
 /// Takes the varyings of one corner.
@@ -51,6 +79,7 @@ pub struct Flat<T>(pub T);
 
 impl<S: Simd> Varyings<S> for F32s<S> {
     const COMPONENTS: usize = 1;
+    one_field!();
 
     #[inline(always)]
     fn write(self, writer: &mut VaryingWriter<'_>) {
@@ -66,9 +95,8 @@ impl<S: Simd> Varyings<S> for F32s<S> {
         if reader.is_flat {
             return base;
         }
-        picker
-            .pick(to_second)
-            .mul_add(reader.weights.x, picker.pick(to_third).mul_add(reader.weights.y, base))
+        let Vec2s { x, y } = reader.weights;
+        separately!(picker.simd(), picker.pick(to_second).mul_add(x, picker.pick(to_third).mul_add(y, base)))
     }
 }
 
@@ -76,6 +104,7 @@ macro_rules! flat {
     ($Lanes:ident: $Floats:ident, |$value:ident| $to_floats:expr, $from_floats:expr) => {
         impl<S: Simd> Varyings<S> for Flat<$Lanes<S>> {
             const COMPONENTS: usize = <$Floats<S> as Varyings<S>>::COMPONENTS;
+            one_field!();
 
             #[inline(always)]
             fn write(self, writer: &mut VaryingWriter<'_>) {
@@ -126,11 +155,33 @@ macro_rules! varyings {
             $($(#[$field_meta])* $field_vis $field: $Field),+
         }
 
-        $crate::varyings!(@fields [$S] $Name<$S> { $($field: $Field),+ });
+        const _: () = {
+            #[derive(Clone, Copy)]
+            #[allow(missing_docs, dead_code)]
+            $vis struct Fields<$S: $crate::math::lanes::Simd> {
+                $($field_vis $field: <$Field as $crate::Varyings<$S>>::Fields),+
+            }
+
+            $crate::varyings!(@implement [$S] $Name<$S> { $($field: $Field),+ }
+                type Fields = Fields<$S>;
+
+                #[inline(always)]
+                fn fields(first: usize) -> Fields<$S> {
+                    let mut end = first;
+                    Fields { $($field: {
+                        let start = end;
+                        end += <$Field as $crate::Varyings<$S>>::COMPONENTS;
+                        let _ = end;
+                        <$Field as $crate::Varyings<$S>>::fields(start)
+                    }),+ }
+                }
+            );
+        };
     };
-    (@fields [$S:ident] $Type:ty { $($field:ident: $Field:ty),+ }) => {
+    (@implement [$S:ident] $Type:ty { $($field:ident: $Field:ty),+ } $($fields:tt)+) => {
         impl<$S: $crate::math::lanes::Simd> $crate::Varyings<$S> for $Type {
             const COMPONENTS: usize = 0 $(+ <$Field as $crate::Varyings<$S>>::COMPONENTS)+;
+            $($fields)+
 
             #[inline(always)]
             fn write(self, writer: &mut $crate::VaryingWriter<'_>) {
@@ -145,12 +196,13 @@ macro_rules! varyings {
     };
 }
 
-varyings!(@fields [S] Vec2s<S> { x: F32s<S>, y: F32s<S> });
-varyings!(@fields [S] Vec3s<S> { x: F32s<S>, y: F32s<S>, z: F32s<S> });
-varyings!(@fields [S] Vec4s<S> { x: F32s<S>, y: F32s<S>, z: F32s<S>, w: F32s<S> });
+varyings!(@implement [S] Vec2s<S> { x: F32s<S>, y: F32s<S> } one_field!(););
+varyings!(@implement [S] Vec3s<S> { x: F32s<S>, y: F32s<S>, z: F32s<S> } one_field!(););
+varyings!(@implement [S] Vec4s<S> { x: F32s<S>, y: F32s<S>, z: F32s<S>, w: F32s<S> } one_field!(););
 
 impl<S: Simd> Varyings<S> for () {
     const COMPONENTS: usize = 0;
+    one_field!();
 
     #[inline(always)]
     fn write(self, _: &mut VaryingWriter<'_>) {}
@@ -163,6 +215,16 @@ macro_rules! tuple {
     ($($T:ident $position:tt)+) => {
         impl<S: Simd, $($T: Varyings<S>),+> Varyings<S> for ($($T,)+) {
             const COMPONENTS: usize = 0 $(+ $T::COMPONENTS)+;
+            type Fields = ($($T::Fields,)+);
+
+            #[inline(always)]
+            fn fields(first: usize) -> Self::Fields {
+                let mut end = first;
+                ($({
+                    end += $T::COMPONENTS;
+                    $T::fields(end - $T::COMPONENTS)
+                },)+)
+            }
 
             #[inline(always)]
             fn write(self, writer: &mut VaryingWriter<'_>) {
@@ -184,6 +246,7 @@ tuple!(A 0 B 1 C 2 D 3 E 4);
 
 impl<S: Simd, T: Varyings<S>, const N: usize> Varyings<S> for [T; N] {
     const COMPONENTS: usize = N * T::COMPONENTS;
+    one_field!();
 
     #[inline(always)]
     fn write(self, writer: &mut VaryingWriter<'_>) {

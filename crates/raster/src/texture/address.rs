@@ -1,7 +1,10 @@
 //! From texture coordinates to texels.
 
 use rastrum_math::UVec2;
-use rastrum_math::lanes::{F32s, I32s, LaneMath, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, Vec2s};
+use rastrum_math::lanes::{
+    ExtractToken, F32s, I32s, LaneMath, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, Vec2s,
+};
+use rastrum_math::separately;
 
 use super::{AddressMode, Sampler};
 
@@ -38,16 +41,18 @@ impl AddressMode {
         length: F32s<S>,
         nearest: Option<Mask<S>>,
     ) -> (I32s<S>, F32s<S>) {
-        let mut position = folded.mul_add(length, 0.5);
-        if let Some(nearest) = nearest {
-            position = nearest.select((position + (0.5 + EDGE_TOLERANCE)).floor(), position);
-        }
-        if self != Self::Repeat {
-            position = position.max(1.0).min(length);
-        } else if nearest.is_some() {
-            position = position.simd_ge(length + 1.0).select(position - length, position);
-        }
-        let first: I32s<S> = position.to_int();
-        (first, position - first.to_float::<F32s<S>>())
+        separately!(folded.token(), {
+            let mut position = folded.mul_add(length, 0.5);
+            if let Some(nearest) = nearest {
+                position = nearest.select((position + (0.5 + EDGE_TOLERANCE)).floor(), position);
+            }
+            if self != Self::Repeat {
+                position = position.max(1.0).min(length);
+            } else if nearest.is_some() {
+                position = position.simd_ge(length + 1.0).select(position - length, position);
+            }
+            let first: I32s<S> = position.to_int();
+            (first, position - first.to_float::<F32s<S>>())
+        })
     }
 }

@@ -5,6 +5,7 @@ use rastrum_math::inlined;
 use rastrum_math::lanes::{
     Bytes, ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdMask, U32s, Vec2s, Vec4s, gather_words,
 };
+use rastrum_math::separately;
 use rastrum_math::{UVec2, Vec4};
 
 use super::{FilterMode, Sampler};
@@ -48,11 +49,13 @@ impl<'a> DataTexture<'a> {
     /// The texel at a column and row, clamped to the edges. One float comes as `(value, 0, 0, 1)`.
     #[inline(always)]
     pub fn load<S: Simd>(&self, x: I32s<S>, y: I32s<S>) -> Vec4s<S> {
-        let last = self.size.as_ivec2() - 1;
-        let index: U32s<S> = (y.max(0).min(last.y) * (last.x + 1) + x.max(0).min(last.x)).bitcast();
-        self.encoding.decode(match self.encoding {
-            Encoding::Floats => gather_words(self.words, index * 4),
-            _ => [gather_words::<S, _, 1>(self.words, index)[0]; 4],
+        separately!(x.token(), {
+            let last = self.size.as_ivec2() - 1;
+            let index: U32s<S> = (y.max(0).min(last.y) * (last.x + 1) + x.max(0).min(last.x)).bitcast();
+            self.encoding.decode(match self.encoding {
+                Encoding::Floats => gather_words(self.words, index * 4),
+                _ => [gather_words::<S, _, 1>(self.words, index)[0]; 4],
+            })
         })
     }
 

@@ -7,6 +7,7 @@ use rastrum_math::lanes::{
     Bytes, ExtractToken, F32s, I32s, Mask, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask, U32s,
     Vec2s, Vec4s, gather_quads, permute,
 };
+use rastrum_math::separately;
 
 use super::{ColorSpace, FilterMode, Sampler, Texture};
 use crate::encoding::unpack;
@@ -30,25 +31,27 @@ impl Texture {
     /// The colour at `uv` in the mip level `level`, where 0 is the full size and fractions lie between levels.
     #[inline(always)]
     pub fn sample_level<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: F32s<S>) -> Vec4s<S> {
-        let simd = level.token();
-        let minified = level.simd_gt(0.0);
-        let nearest = match (sampler.mag_filter, sampler.min_filter) {
-            (FilterMode::Linear, FilterMode::Linear) => None,
-            (FilterMode::Linear, FilterMode::Nearest) => Some(minified),
-            (FilterMode::Nearest, FilterMode::Linear) => Some(!minified),
-            (FilterMode::Nearest, FilterMode::Nearest) => Some(Mask::splat(simd, true)),
-        };
-        let taps = Taps { texture: self, sampler, uv: sampler.fold(uv, self.size), nearest };
-        let level = match sampler.mipmap_filter {
-            Some(FilterMode::Linear) => level,
-            Some(FilterMode::Nearest) => level.round_ties_even(),
-            None => F32s::splat(simd, 0.0),
-        };
-        let level = level.max_precise(0.0).min(self.last_level as f32);
-        match self.color_space {
-            ColorSpace::Unorm => taps.mix(level, Sums([I32s::splat(simd, 0); 4])).color(),
-            ColorSpace::Srgb => taps.mix(level, Vec4s::splat(simd, Vec4::ZERO)) * (1.0 / WHOLE),
-        }
+        separately!(level.token(), {
+            let simd = level.token();
+            let minified = level.simd_gt(0.0);
+            let nearest = match (sampler.mag_filter, sampler.min_filter) {
+                (FilterMode::Linear, FilterMode::Linear) => None,
+                (FilterMode::Linear, FilterMode::Nearest) => Some(minified),
+                (FilterMode::Nearest, FilterMode::Linear) => Some(!minified),
+                (FilterMode::Nearest, FilterMode::Nearest) => Some(Mask::splat(simd, true)),
+            };
+            let taps = Taps { texture: self, sampler, uv: sampler.fold(uv, self.size), nearest };
+            let level = match sampler.mipmap_filter {
+                Some(FilterMode::Linear) => level,
+                Some(FilterMode::Nearest) => level.round_ties_even(),
+                None => F32s::splat(simd, 0.0),
+            };
+            let level = level.max_precise(0.0).min(self.last_level as f32);
+            match self.color_space {
+                ColorSpace::Unorm => taps.mix(level, Sums([I32s::splat(simd, 0); 4])).color(),
+                ColorSpace::Srgb => taps.mix(level, Vec4s::splat(simd, Vec4::ZERO)) * (1.0 / WHOLE),
+            }
+        })
     }
 }
 
@@ -102,8 +105,10 @@ impl<S: Simd> Taps<'_, S> {
 /// Two whole numbers that add up to `weight`, of which the second has `share` of it.
 #[inline(always)]
 fn split<S: Simd>(weight: F32s<S>, share: F32s<S>) -> [F32s<S>; 2] {
-    let second = (weight * share).round_ties_even();
-    [weight - second, second]
+    separately!(weight.token(), {
+        let second = (weight * share).round_ties_even();
+        [weight - second, second]
+    })
 }
 
 /// A running sum of weighted texels.
@@ -115,8 +120,10 @@ trait Sum<S: Simd> {
 impl<S: Simd> Sum<S> for Vec4s<S> {
     #[inline(always)]
     fn add(self, ([left, right], weights): Pair<S>) -> Self {
-        unpack(left, ColorSpace::Srgb)
-            .mul_add(weights[0], unpack(right, ColorSpace::Srgb).mul_add(weights[1], self))
+        separately!(left.token(), {
+            unpack(left, ColorSpace::Srgb)
+                .mul_add(weights[0], unpack(right, ColorSpace::Srgb).mul_add(weights[1], self))
+        })
     }
 }
 
@@ -126,19 +133,21 @@ struct Sums<S: Simd>([I32s<S>; 4]);
 impl<S: Simd> Sum<S> for Sums<S> {
     #[inline(always)]
     fn add(self, ([left, right], weights): Pair<S>) -> Self {
-        let weights: i16x32<S> =
-            (weights[0].to_int::<I32s<S>>() | (weights[1].to_int::<I32s<S>>() << 16)).bitcast();
-        let red_green: u16x32<S> = ((left & 0xffff) | (right << 16)).bitcast();
-        let blue_alpha: u16x32<S> = ((left >> 16) | (right & 0xffff_0000)).bitcast();
-        let weigh =
-            inlined!(|channel: u16x32<S>| channel.bitcast::<i16x32<S>>().pairwise_dot_product(weights));
-        let [red, green, blue, alpha] = self.0;
-        Self([
-            red + weigh(red_green & 0xff),
-            green + weigh(red_green >> 8),
-            blue + weigh(blue_alpha & 0xff),
-            alpha + weigh(blue_alpha >> 8),
-        ])
+        separately!(left.token(), {
+            let weights: i16x32<S> =
+                (weights[0].to_int::<I32s<S>>() | (weights[1].to_int::<I32s<S>>() << 16)).bitcast();
+            let red_green: u16x32<S> = ((left & 0xffff) | (right << 16)).bitcast();
+            let blue_alpha: u16x32<S> = ((left >> 16) | (right & 0xffff_0000)).bitcast();
+            let weigh =
+                inlined!(|channel: u16x32<S>| channel.bitcast::<i16x32<S>>().pairwise_dot_product(weights));
+            let [red, green, blue, alpha] = self.0;
+            Self([
+                red + weigh(red_green & 0xff),
+                green + weigh(red_green >> 8),
+                blue + weigh(blue_alpha & 0xff),
+                alpha + weigh(blue_alpha >> 8),
+            ])
+        })
     }
 }
 

@@ -6,8 +6,10 @@
 
 use rastrum_math::glam::IVec2;
 use rastrum_math::lanes::{
-    Bytes, F32s, I32s, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, lane_numbers,
+    Bytes, ExtractToken, F32s, I32s, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask,
+    lane_numbers,
 };
+use rastrum_math::separately;
 
 use super::depth::depth_bits;
 use super::interpolants::Gradients;
@@ -117,13 +119,15 @@ impl<const N: usize, const E: usize> Setup<N, E> {
 /// rounding down keeps every sign. An edge too far away to cross the tile gets just some large value.
 #[inline(always)]
 fn edge_function<S: Simd>(steps: [I32s<S>; 2], offset: [I32s<S>; 2]) -> I32s<S> {
-    let pixels = [(offset[0] + 128) >> SUBPIXEL_BITS, (offset[1] + 128) >> SUBPIXEL_BITS];
-    let rest = steps[0] * (offset[0] - (pixels[0] << SUBPIXEL_BITS))
-        + steps[1] * (offset[1] - (pixels[1] << SUBPIXEL_BITS));
-    let is_top_or_left = steps[0].simd_gt(0) | (steps[0].simd_eq(0) & steps[1].simd_gt(0));
-    let rest = is_top_or_left.select(rest, rest - 1) >> SUBPIXEL_BITS;
-    let (fits, exact, estimate) = wide_dot(steps, pixels);
-    fits.select(exact + rest, estimate.max(-1e9).min(1e9).to_int())
+    separately!(steps[0].token(), {
+        let pixels = [(offset[0] + 128) >> SUBPIXEL_BITS, (offset[1] + 128) >> SUBPIXEL_BITS];
+        let rest = steps[0] * (offset[0] - (pixels[0] << SUBPIXEL_BITS))
+            + steps[1] * (offset[1] - (pixels[1] << SUBPIXEL_BITS));
+        let is_top_or_left = steps[0].simd_gt(0) | (steps[0].simd_eq(0) & steps[1].simd_gt(0));
+        let rest = is_top_or_left.select(rest, rest - 1) >> SUBPIXEL_BITS;
+        let (fits, exact, estimate) = wide_dot(steps, pixels);
+        fits.select(exact + rest, estimate.max(-1e9).min(1e9).to_int())
+    })
 }
 
 #[inline(always)]

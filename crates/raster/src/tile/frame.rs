@@ -6,6 +6,7 @@ use bytemuck::{bytes_of, bytes_of_mut};
 use rastrum_math::inlined;
 use rastrum_math::lanes::fearless_simd::u32x4;
 use rastrum_math::lanes::{F32s, LANES, Level, Row, Simd, SimdBase, SimdCombine, U32s, Vec4s};
+use rastrum_math::separately;
 use rastrum_math::{UVec2, Vec4, uvec2};
 
 use super::depth::depth_bits;
@@ -198,63 +199,70 @@ impl<'a> Frame<'a> {
     /// Gives `surface` the depth and colour that the pass starts from.
     #[inline(always)]
     pub(super) fn load<S: Simd, const N: usize>(&self, simd: S, surface: &mut Surface<N>) {
-        let clear_depth = Row::of(depth_bits(F32s::splat(simd, self.clear_depth)));
-        for sample in surface.samples.as_flattened_mut() {
-            sample.depth = clear_depth;
-        }
-        if let (Some(target), true) = (&self.depth, self.keep_depth) {
-            target.read(
-                simd,
-                surface.rect,
-                #[inline(always)]
-                |_, first, row, words| {
-                    let depths = Row::of(depth_bits(Row::of(words).f32s(simd)));
-                    for (block, piece) in surface.samples[first..].iter_mut().zip(depths.0.as_chunks().0) {
-                        block
-                            .iter_mut()
-                            .for_each(|sample| sample.depth.0.as_chunks_mut::<4>().0[row] = *piece);
-                    }
-                },
-            );
-        }
-        match (&self.color, self.clear_color) {
-            (Some(target), Some(color)) => {
-                let words = Encoding::of(target.format).encode(Vec4s::splat(simd, color));
-                for (plane, words) in surface.colors.iter_mut().zip(words) {
-                    plane.as_flattened_mut().fill(Row::of(words));
-                }
+        separately!(simd, {
+            let clear_depth = Row::of(depth_bits(F32s::splat(simd, self.clear_depth)));
+            for sample in surface.samples.as_flattened_mut() {
+                sample.depth = clear_depth;
             }
-            (Some(target), None) => target.read(
-                simd,
-                surface.rect,
-                #[inline(always)]
-                |word, first, row, words| {
-                    for (block, piece) in surface.colors[word][first..].iter_mut().zip(words.as_chunks().0) {
-                        block.iter_mut().for_each(|sample| sample.0.as_chunks_mut::<4>().0[row] = *piece);
+            if let (Some(target), true) = (&self.depth, self.keep_depth) {
+                target.read(
+                    simd,
+                    surface.rect,
+                    #[inline(always)]
+                    |_, first, row, words| {
+                        let depths = Row::of(depth_bits(Row::of(words).f32s(simd)));
+                        for (block, piece) in surface.samples[first..].iter_mut().zip(depths.0.as_chunks().0)
+                        {
+                            block
+                                .iter_mut()
+                                .for_each(|sample| sample.depth.0.as_chunks_mut::<4>().0[row] = *piece);
+                        }
+                    },
+                );
+            }
+            match (&self.color, self.clear_color) {
+                (Some(target), Some(color)) => {
+                    let words = Encoding::of(target.format).encode(Vec4s::splat(simd, color));
+                    for (plane, words) in surface.colors.iter_mut().zip(words) {
+                        plane.as_flattened_mut().fill(Row::of(words));
                     }
-                },
-            ),
-            (None, _) => {}
-        }
+                }
+                (Some(target), None) => target.read(
+                    simd,
+                    surface.rect,
+                    #[inline(always)]
+                    |word, first, row, words| {
+                        for (block, piece) in
+                            surface.colors[word][first..].iter_mut().zip(words.as_chunks().0)
+                        {
+                            block.iter_mut().for_each(|sample| sample.0.as_chunks_mut::<4>().0[row] = *piece);
+                        }
+                    },
+                ),
+                (None, _) => {}
+            }
+        })
     }
 
     /// Resolves `surface` into the targets.
     #[inline(always)]
     pub(super) fn store<S: Simd, const N: usize>(&self, simd: S, surface: &mut Surface<N>) {
-        surface.resolve(simd);
-        if let Some(target) = &self.color {
-            target.write(
-                surface.rect,
-                #[inline(always)]
-                |word, first, row| across(simd, |block| &surface.colors[word][block][0], first, row),
-            );
-        }
-        if let Some(target) = &self.depth {
-            target.write(
-                surface.rect,
-                #[inline(always)]
-                |_, first, row| across(simd, |block| &surface.samples[block][0].depth, first, row),
-            );
-        }
+        separately!(simd, {
+            surface.resolve(simd);
+            if let Some(target) = &self.color {
+                target.write(
+                    surface.rect,
+                    #[inline(always)]
+                    |word, first, row| across(simd, |block| &surface.colors[word][block][0], first, row),
+                );
+            }
+            if let Some(target) = &self.depth {
+                target.write(
+                    surface.rect,
+                    #[inline(always)]
+                    |_, first, row| across(simd, |block| &surface.samples[block][0].depth, first, row),
+                );
+            }
+        })
     }
 }

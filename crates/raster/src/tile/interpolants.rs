@@ -3,6 +3,7 @@
 use rastrum_math::glam::IVec2;
 use rastrum_math::inlined;
 use rastrum_math::lanes::{F32s, Row, Simd, SimdFloat, SimdInt};
+use rastrum_math::separately;
 
 use crate::geometry::{SUBPIXEL_BITS, Shapes, primitives};
 use crate::plan::Run;
@@ -34,29 +35,33 @@ impl<S: Simd> Gradients<S> {
 /// Runs the vertex shader's varyings for `shapes`, and sets up their planes in the tile at `origin`.
 #[inline(always)]
 pub(super) fn prepare<S: Simd>(simd: S, run: &Run, shapes: &Shapes, origin: IVec2, batch: &mut Interpolants) {
-    let vertices = &shapes.source.vertices[..run.draw.state.topology.corners()];
-    run.draw.program.varyings(simd.level(), run.instance, vertices, &mut batch.table);
+    separately!(simd, {
+        let vertices = &shapes.source.vertices[..run.draw.state.topology.corners()];
+        run.draw.program.varyings(simd.level(), run.instance, vertices, &mut batch.table);
 
-    let gradients = Gradients::new(simd, shapes);
-    let to_origin = inlined!(|pixel: i32, corner: &Row| ((pixel << SUBPIXEL_BITS) + 128 - corner.i32s(simd))
+        let gradients = Gradients::new(simd, shapes);
+        let to_origin = inlined!(|pixel: i32, corner: &Row| ((pixel << SUBPIXEL_BITS) + 128
+            - corner.i32s(simd))
         .to_float::<F32s<S>>()
-        * (1.0 / 256.0));
-    let (x, y) = (to_origin(origin.x, &shapes.x[0]), to_origin(origin.y, &shapes.y[0]));
-    let plane = inlined!(|values: [F32s<S>; 3]| {
-        let [step_x, step_y] = gradients.of(values);
-        let origin = step_x.mul_add(x, step_y.mul_add(y, values[0]));
-        Plane { origin: Row::of(origin), step_x: Row::of(step_x), step_y: Row::of(step_y) }
-    });
-    let corners = inlined!(|[a, b, c]: &[Row; 3]| [a.f32s(simd), b.f32s(simd), c.f32s(simd)]);
+            * (1.0 / 256.0));
+        let (x, y) = (to_origin(origin.x, &shapes.x[0]), to_origin(origin.y, &shapes.y[0]));
+        let plane = inlined!(|values: [F32s<S>; 3]| {
+            let [step_x, step_y] = gradients.of(values);
+            let origin = step_x.mul_add(x, step_y.mul_add(y, values[0]));
+            Plane { origin: Row::of(origin), step_x: Row::of(step_x), step_y: Row::of(step_y) }
+        });
+        let corners = inlined!(|[a, b, c]: &[Row; 3]| [a.f32s(simd), b.f32s(simd), c.f32s(simd)]);
 
-    let inverse_w = corners(&shapes.inverse_w);
-    batch.inverse_w = plane(inverse_w);
-    for (vertex, share) in batch.shares.iter_mut().enumerate() {
-        let [a, b, c] = &shapes.source.shares;
-        let [a, b, c] = corners(&[a[vertex], b[vertex], c[vertex]]);
-        *share = plane([a * inverse_w[0], b * inverse_w[1], c * inverse_w[2]]);
-    }
-    batch.depth = plane(corners(&shapes.depth));
-    batch.primitive = Row::of(primitives(run.plan.figure, shapes.source.number.u32s(simd)));
-    (batch.front, batch.origin, batch.instance) = (shapes.front.into(), origin.as_vec2() + 0.5, run.instance);
+        let inverse_w = corners(&shapes.inverse_w);
+        batch.inverse_w = plane(inverse_w);
+        for (vertex, share) in batch.shares.iter_mut().enumerate() {
+            let [a, b, c] = &shapes.source.shares;
+            let [a, b, c] = corners(&[a[vertex], b[vertex], c[vertex]]);
+            *share = plane([a * inverse_w[0], b * inverse_w[1], c * inverse_w[2]]);
+        }
+        batch.depth = plane(corners(&shapes.depth));
+        batch.primitive = Row::of(primitives(run.plan.figure, shapes.source.number.u32s(simd)));
+        (batch.front, batch.origin, batch.instance) =
+            (shapes.front.into(), origin.as_vec2() + 0.5, run.instance);
+    })
 }

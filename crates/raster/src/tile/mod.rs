@@ -13,6 +13,7 @@ mod surface;
 
 use rastrum_math::UVec2;
 use rastrum_math::lanes::{LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, dispatch};
+use rastrum_math::separately;
 
 use self::coverage::{Touched, Window, cover};
 use self::depth::DepthTest;
@@ -153,29 +154,31 @@ impl Batches {
         window: &Window,
         surface: &mut Surface<N>,
     ) {
-        let (test, first_owner) = (DepthTest::new(&run.draw.state), self.owner(index));
-        let samples = &mut *surface.samples;
-        let touched = cover::<S, N>(
-            simd,
-            run,
-            &self.shapes.as_slice()[index],
-            window,
-            #[inline(always)]
-            |lane, block, covered, depths| {
-                let (owner, mut any) = (U32s::splat(simd, first_owner + lane), Mask::splat(simd, false));
-                for (number, sample) in samples[usize::from(block)].iter_mut().enumerate() {
-                    let won = test.apply(covered[number], depths[number], &mut sample.depth);
-                    if has_color {
-                        sample.owner = Row::of(won.select(owner, sample.owner.u32s(simd)));
+        separately!(simd, {
+            let (test, first_owner) = (DepthTest::new(&run.draw.state), self.owner(index));
+            let samples = &mut *surface.samples;
+            let touched = cover::<S, N>(
+                simd,
+                run,
+                &self.shapes.as_slice()[index],
+                window,
+                #[inline(always)]
+                |lane, block, covered, depths| {
+                    let (owner, mut any) = (U32s::splat(simd, first_owner + lane), Mask::splat(simd, false));
+                    for (number, sample) in samples[usize::from(block)].iter_mut().enumerate() {
+                        let won = test.apply(covered[number], depths[number], &mut sample.depth);
+                        if has_color {
+                            sample.owner = Row::of(won.select(owner, sample.owner.u32s(simd)));
+                        }
+                        any |= won;
                     }
-                    any |= won;
-                }
-                any.any_true()
-            },
-        );
-        if has_color {
-            self.waiting.push(Waiting { run_start: run.start, touched });
-        }
+                    any.any_true()
+                },
+            );
+            if has_color {
+                self.waiting.push(Waiting { run_start: run.start, touched });
+            }
+        })
     }
 
     /// Shades a batch at once, and writes its fragments in order.
@@ -189,54 +192,53 @@ impl Batches {
         window: &Window,
         surface: &mut Surface<N>,
     ) {
-        let (test, shapes) = (DepthTest::new(&run.draw.state), &self.shapes.as_slice()[index]);
-        let (mut batch, queue) = (Batch::new(frame, run, shapes), &mut *self.queue);
-        cover::<S, N>(
-            simd,
-            run,
-            shapes,
-            window,
-            #[inline(always)]
-            |lane, block, mut covered, depths| {
-                for (number, sample) in surface.samples[usize::from(block)].iter_mut().enumerate() {
-                    covered[number] = if run.draw.may_discard {
-                        queue.hold_depth(number, depths[number]);
-                        covered[number] & test.may_pass(depths[number], &sample.depth)
-                    } else {
-                        test.apply(covered[number], depths[number], &mut sample.depth)
-                    };
-                }
-                queue.push(simd, block, U32s::splat(simd, lane), covered, &mut batch, surface);
-                false
-            },
-        );
-        queue.drain(simd, &mut batch, surface);
+        separately!(simd, {
+            let (test, shapes) = (DepthTest::new(&run.draw.state), &self.shapes.as_slice()[index]);
+            let (mut batch, queue) = (Batch::new(frame, run, shapes), &mut *self.queue);
+            cover::<S, N>(
+                simd,
+                run,
+                shapes,
+                window,
+                #[inline(always)]
+                |lane, block, mut covered, depths| {
+                    for (number, sample) in surface.samples[usize::from(block)].iter_mut().enumerate() {
+                        covered[number] = if run.draw.may_discard {
+                            queue.hold_depth(number, depths[number]);
+                            covered[number] & test.may_pass(depths[number], &sample.depth)
+                        } else {
+                            test.apply(covered[number], depths[number], &mut sample.depth)
+                        };
+                    }
+                    queue.push(simd, block, U32s::splat(simd, lane), covered, &mut batch, surface);
+                    false
+                },
+            );
+            queue.drain(simd, &mut batch, surface);
+        })
     }
 
     /// Shades what can still be seen of the waiting batches.
     #[inline(never)]
     fn shade_waiting<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, surface: &mut Surface<N>) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let mut run: Option<Run> = None;
-                for (index, waiting) in
-                    self.waiting.iter().enumerate().filter(|(_, waiting)| waiting.touched != [0; 4])
-                {
-                    let known = run.filter(|run| run.start == waiting.run_start);
-                    let run = run.insert(known.unwrap_or_else(|| frame.schedule.run_of(waiting.run_start)));
-                    let (mut batch, first_owner) =
-                        (Batch::new(frame, run, &self.shapes.as_slice()[index]), self.owner(index));
-                    for (quarter, &blocks) in waiting.touched.iter().enumerate() {
-                        for bit in set_bits(blocks) {
-                            let block = (quarter * 64 + bit) as u8;
-                            queue_owned(simd, block, first_owner, &mut self.queue, &mut batch, surface);
-                        }
+        separately!(simd, {
+            let mut run: Option<Run> = None;
+            for (index, waiting) in
+                self.waiting.iter().enumerate().filter(|(_, waiting)| waiting.touched != [0; 4])
+            {
+                let known = run.filter(|run| run.start == waiting.run_start);
+                let run = run.insert(known.unwrap_or_else(|| frame.schedule.run_of(waiting.run_start)));
+                let (mut batch, first_owner) =
+                    (Batch::new(frame, run, &self.shapes.as_slice()[index]), self.owner(index));
+                for (quarter, &blocks) in waiting.touched.iter().enumerate() {
+                    for bit in set_bits(blocks) {
+                        let block = (quarter * 64 + bit) as u8;
+                        queue_owned(simd, block, first_owner, &mut self.queue, &mut batch, surface);
                     }
-                    self.queue.drain(simd, &mut batch, surface);
                 }
-            },
-        );
+                self.queue.drain(simd, &mut batch, surface);
+            }
+        },);
         self.reset();
         if self.serial > u32::MAX / LANES as u32 - 2 * MOST_WAITING as u32 {
             self.serial = 0;

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use bytemuck::{cast_slice, cast_slice_mut};
 use rastrum_math::inlined;
 use rastrum_math::lanes::{Bytes, I32s, LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s};
+use rastrum_math::separately;
 
 use super::coverage::block_pixels;
 use super::depth::DepthTest;
@@ -123,14 +124,11 @@ impl Queue {
             batch: &mut Batch,
             surface: &mut Surface<N>,
         ) {
-            simd.vectorize(
-                #[inline(always)]
-                || {
-                    let any_discarded = queue.shade(simd, batch, surface);
-                    queue.write(simd, batch.run, any_discarded, surface);
-                    queue.clear();
-                },
-            );
+            separately!(simd, {
+                let any_discarded = queue.shade(simd, batch, surface);
+                queue.write(simd, batch.run, any_discarded, surface);
+                queue.clear();
+            },);
         }
         if self.len > 0 {
             out_of_line(simd, self, batch, surface);
@@ -189,24 +187,26 @@ impl Queue {
         any_discarded: bool,
         surface: &mut Surface<N>,
     ) {
-        let mut start = 0;
-        for (span, depths) in self.spans[..self.span_count].iter_mut().zip(&self.depths) {
-            let mut kept = mask(simd, span.pixels);
-            if any_discarded {
-                let words = &self.shaded.discarded[start / LANES..];
-                let discarded = (u32::from(words[0]) | u32::from(words[1]) << 16) >> (start % LANES);
-                kept = Mask::from_vector(mask(simd, !discarded as u16).to_vector().expand(kept));
+        separately!(simd, {
+            let mut start = 0;
+            for (span, depths) in self.spans[..self.span_count].iter_mut().zip(&self.depths) {
+                let mut kept = mask(simd, span.pixels);
+                if any_discarded {
+                    let words = &self.shaded.discarded[start / LANES..];
+                    let discarded = (u32::from(words[0]) | u32::from(words[1]) << 16) >> (start % LANES);
+                    kept = Mask::from_vector(mask(simd, !discarded as u16).to_vector().expand(kept));
+                }
+                for (number, sample) in surface.samples[usize::from(span.block)].iter_mut().enumerate() {
+                    let won = test.apply(
+                        mask(simd, span.samples[number]) & kept,
+                        depths[number].i32s(simd),
+                        &mut sample.depth,
+                    );
+                    span.samples[number] = won.to_bitmask() as u16;
+                }
+                start += span.pixels.count_ones() as usize;
             }
-            for (number, sample) in surface.samples[usize::from(span.block)].iter_mut().enumerate() {
-                let won = test.apply(
-                    mask(simd, span.samples[number]) & kept,
-                    depths[number].i32s(simd),
-                    &mut sample.depth,
-                );
-                span.samples[number] = won.to_bitmask() as u16;
-            }
-            start += span.pixels.count_ones() as usize;
-        }
+        })
     }
 
     #[inline(always)]

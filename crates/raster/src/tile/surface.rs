@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use rastrum_math::inlined;
 use rastrum_math::lanes::{Row, Simd, SimdBase, SimdMask, U32s};
+use rastrum_math::separately;
 
 use crate::encoding::Encoding;
 use crate::plan::Rect;
@@ -57,24 +58,27 @@ impl<'a, const N: usize> Surface<'a, N> {
     /// Leaves the mean of each pixel's samples in its first.
     #[inline(always)]
     pub fn resolve<S: Simd>(&mut self, simd: S) {
-        let Some(encoding) = self.encoding.filter(|&encoding| N == 4 && encoding != Encoding::Integer) else {
-            return;
-        };
-        for block in 0..BLOCKS {
-            let mut differences = U32s::splat(simd, 0);
-            for plane in &*self.colors {
-                for sample in &plane[block][1..] {
-                    differences |= sample.u32s(simd) ^ plane[block][0].u32s(simd);
+        separately!(simd, {
+            let Some(encoding) = self.encoding.filter(|&encoding| N == 4 && encoding != Encoding::Integer)
+            else {
+                return;
+            };
+            for block in 0..BLOCKS {
+                let mut differences = U32s::splat(simd, 0);
+                for plane in &*self.colors {
+                    for sample in &plane[block][1..] {
+                        differences |= sample.u32s(simd) ^ plane[block][0].u32s(simd);
+                    }
+                }
+                if differences.simd_eq(0).all_true() {
+                    continue;
+                }
+                let color = inlined!(|sample| encoding.decode(self.color(simd, encoding, block, sample)));
+                let mean = encoding.encode(((color(0) + color(1)) + (color(2) + color(3))) * 0.25);
+                for (plane, words) in self.colors.iter_mut().zip(mean) {
+                    plane[block][0] = Row::of(words);
                 }
             }
-            if differences.simd_eq(0).all_true() {
-                continue;
-            }
-            let color = inlined!(|sample| encoding.decode(self.color(simd, encoding, block, sample)));
-            let mean = encoding.encode(((color(0) + color(1)) + (color(2) + color(3))) * 0.25);
-            for (plane, words) in self.colors.iter_mut().zip(mean) {
-                plane[block][0] = Row::of(words);
-            }
-        }
+        })
     }
 }

@@ -1,7 +1,5 @@
 //! The unlit, half-Lambert and normals modes.
 
-use std::convert::identity;
-
 use rastrum_raster::prelude::*;
 
 use super::surface::{Basics, Surface};
@@ -30,11 +28,11 @@ impl Shader for Classic<'_> {
 
     #[inline(always)]
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
-        let surface = &self.surface;
-        let base = surface.mapped_base_color(fragments, identity);
+        let (surface, basics) = (&self.surface, fragments.fields());
+        let base = surface.mapped_base_color(fragments, basics);
         let mut color = base.truncate();
         if surface.shading != Shading::Unlit {
-            let normal = surface.turned_over(fragments, surface.normal(fragments, identity));
+            let normal = surface.turned_over(fragments, surface.normal(fragments, basics));
             color = match surface.shading {
                 Shading::Normals => normal * 0.5 + 0.5,
                 _ => color * normal.dot(self.light).mul_add(0.5, 0.5),

@@ -32,18 +32,16 @@ impl Shader for Measure<'_> {
 
     #[inline(always)]
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
-        let (surface, simd) = (&self.surface, fragments.simd());
+        let (surface, simd, (basics, depth)) = (&self.surface, fragments.simd(), fragments.fields());
         if self.may_discard() {
-            surface.mapped_base_color(fragments, |varyings| varyings.0);
+            surface.mapped_base_color(fragments, basics);
         }
         match self.channel {
-            Channel::Depth => Vec4s::splat(simd, Vec4::ONE) * fragments.varyings().1,
+            Channel::Depth => Vec4s::splat(simd, Vec4::ONE) * fragments.get(|_| depth),
             Channel::Normals if surface.shading == Shading::Unlit => {
                 Vec4s::splat(simd, (-self.forward).extend(1.0))
             }
-            Channel::Normals => {
-                surface.turned_over(fragments, surface.normal(fragments, |varyings| varyings.0)).extend(1.0)
-            }
+            Channel::Normals => surface.turned_over(fragments, surface.normal(fragments, basics)).extend(1.0),
             Channel::Ids => integer_output(U32s::splat(simd, self.id)),
         }
     }

@@ -71,15 +71,15 @@ impl Shader for Pbr<'_> {
     #[inline(always)]
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
         let (surface, look, rig, simd) = (&self.surface, self.surface.look, self.rig, fragments.simd());
-        let texels = self.texels(fragments);
+        let (texels, basics) = (self.texels(fragments), fragments.fields().basics);
         let texel = |slot: Slot| &texels[slot as usize];
-        let base = surface.base_color(fragments, |details| details.basics, *texel(Slot::BaseColor));
-        let mut normal = surface.normal(fragments, |details| details.basics);
+        let base = surface.base_color(fragments, basics, *texel(Slot::BaseColor));
+        let mut normal = surface.normal(fragments, basics);
         if surface.map(Slot::Normal as usize).is_some() {
             normal = self.bumped(fragments, normal, texel(Slot::Normal).truncate());
         }
         let normal = surface.turned_over(fragments, normal);
-        let position = fragments.varyings().position;
+        let position = fragments.get(|details| details.position);
         let view = match rig.parallel_view {
             Some(view) => Vec3s::splat(simd, view),
             None => (-position).normalize(),
@@ -141,23 +141,24 @@ impl Pbr<'_> {
 
     #[inline(always)]
     fn coordinates<S: Simd>(&self, fragments: &Fragments<'_, S, Self>, slot: usize) -> Coordinates<S> {
-        if self.surface.uses_second_uvs(slot) == self.surface.uses_second_uvs(Slot::BaseColor as usize) {
-            [fragments.varyings().basics.uv, fragments.ddx().basics.uv, fragments.ddy().basics.uv]
-        } else {
-            [fragments.varyings().other_uv, fragments.ddx().other_uv, fragments.ddy().other_uv]
-        }
+        let is_basic =
+            self.surface.uses_second_uvs(slot) == self.surface.uses_second_uvs(Slot::BaseColor as usize);
+        let uv = if is_basic { fragments.fields().basics.uv } else { fragments.fields().other_uv };
+        [fragments.get(|_| uv), fragments.ddx(|_| uv), fragments.ddy(|_| uv)]
     }
 
     /// A sample of each map, and white for those that are absent.
     #[inline(always)]
     fn texels<S: Simd>(&self, fragments: &Fragments<'_, S, Self>) -> [Vec4s<S>; SLOTS] {
-        let mut texels = [Vec4s::splat(fragments.simd(), Vec4::ONE); SLOTS];
-        for (slot, texel) in texels.iter_mut().enumerate() {
-            if let Some(map) = self.surface.map(slot) {
-                *texel = map.sample(self.coordinates(fragments, slot));
+        separately!(fragments.simd(), {
+            let mut texels = [Vec4s::splat(fragments.simd(), Vec4::ONE); SLOTS];
+            for (slot, texel) in texels.iter_mut().enumerate() {
+                if let Some(map) = self.surface.map(slot) {
+                    *texel = map.sample(self.coordinates(fragments, slot));
+                }
             }
-        }
-        texels
+            texels
+        })
     }
 
     /// `normal`, tilted by a `texel` of the normal map.
@@ -168,29 +169,35 @@ impl Pbr<'_> {
         normal: Vec3s<S>,
         texel: Vec3s<S>,
     ) -> Vec3s<S> {
-        let (tangent, sign) = match self.surface.map(Slot::Normal as usize).filter(|_| !self.uses_tangents())
-        {
-            None => {
-                let tangent = fragments.varyings().tangent;
-                (tangent.truncate(), tangent.w)
-            }
-            Some(map) => {
-                // The directions in which u grows and v falls, from how both change across the screen.
-                let [_, uv_x, uv_y] = map.transformed(self.coordinates(fragments, Slot::Normal as usize));
-                let (along_x, along_y) = (fragments.ddx().position, fragments.ddy().position);
-                let scale = self.surface.flat_scale / uv_x.x.mul_sub(uv_y.y, uv_x.y * uv_y.x);
-                let scale = scale.is_finite().select(scale, F32s::splat(fragments.simd(), 0.0));
-                let right = along_x.mul_add(uv_y.y, along_y * -uv_x.y) * scale;
-                let up = along_x.mul_add(uv_y.x, along_y * -uv_x.x) * scale;
-                let tangent = normal.mul_add(-normal.dot(right), right);
-                (tangent, F32s::splat(fragments.simd(), 1.0).copysign(normal.cross(tangent).dot(up)))
-            }
-        };
-        let (tangent, scale) = (tangent.normalize(), self.surface.look.normal_scale);
-        let (x, y) = (texel.x.mul_add(2.0 * scale, -scale), texel.y.mul_add(2.0 * scale, -scale));
-        tangent
-            .mul_add(x, normal.cross(tangent).mul_add(y * sign, normal * texel.z.mul_add(2.0, -1.0)))
-            .normalize()
+        separately!(fragments.simd(), {
+            let (tangent, sign) =
+                match self.surface.map(Slot::Normal as usize).filter(|_| !self.uses_tangents()) {
+                    None => {
+                        let tangent = fragments.get(|details| details.tangent);
+                        (tangent.truncate(), tangent.w)
+                    }
+                    Some(map) => {
+                        // The directions in which u grows and v falls, from how both change across the screen.
+                        let [_, uv_x, uv_y] =
+                            map.transformed(self.coordinates(fragments, Slot::Normal as usize));
+                        let (along_x, along_y) = (
+                            fragments.ddx(|details| details.position),
+                            fragments.ddy(|details| details.position),
+                        );
+                        let scale = self.surface.flat_scale / uv_x.x.mul_sub(uv_y.y, uv_x.y * uv_y.x);
+                        let scale = scale.is_finite().select(scale, F32s::splat(fragments.simd(), 0.0));
+                        let right = along_x.mul_add(uv_y.y, along_y * -uv_x.y) * scale;
+                        let up = along_x.mul_add(uv_y.x, along_y * -uv_x.x) * scale;
+                        let tangent = normal.mul_add(-normal.dot(right), right);
+                        (tangent, F32s::splat(fragments.simd(), 1.0).copysign(normal.cross(tangent).dot(up)))
+                    }
+                };
+            let (tangent, scale) = (tangent.normalize(), self.surface.look.normal_scale);
+            let (x, y) = (texel.x.mul_add(2.0 * scale, -scale), texel.y.mul_add(2.0 * scale, -scale));
+            tangent
+                .mul_add(x, normal.cross(tangent).mul_add(y * sign, normal * texel.z.mul_add(2.0, -1.0)))
+                .normalize()
+        })
     }
 }
 
@@ -206,50 +213,55 @@ impl<S: Simd> Point<S> {
     /// The light that `lamp` sends to the eye by way of this point.
     #[inline(always)]
     fn under(&self, lamp: &Lamp) -> Vec3s<S> {
-        let simd = self.facing.token();
-        let (light, strength) = match lamp.bulb {
-            None => (Vec3s::splat(simd, lamp.back), F32s::splat(simd, 1.0)),
-            Some(bulb) => {
-                let offset = -self.position + bulb.position;
-                let squared = offset.dot(offset).max(f32::MIN_POSITIVE);
-                let (light, reach) = (offset * squared.sqrt().recip(), squared * bulb.inverse_range_squared);
-                let cone = light.dot(lamp.back).mul_add(bulb.cone[0], bulb.cone[1]).saturate();
-                (light, reach.mul_add(-reach, 1.0).saturate() * cone * cone / squared)
-            }
-        };
-        let half = (self.view + light).normalize();
-        let (lit, aligned) = (self.normal.dot(light).max(0.0), self.normal.dot(half).max(0.0));
-        let alpha = (self.roughness * self.roughness).max(2e-3);
-        let (squared, rest) = (alpha * alpha, alpha.mul_add(-alpha, 1.0));
-        let lobe = (aligned * aligned).mul_add(-rest, 1.0);
-        let shadowing = lit * (self.facing * self.facing).mul_add(rest, squared).sqrt();
-        let masking = self.facing.mul_add((lit * lit).mul_add(rest, squared).sqrt(), shadowing);
-        let specular = 0.5 * squared / (lobe * lobe * masking);
+        separately!(self.facing.token(), {
+            let simd = self.facing.token();
+            let (light, strength) = match lamp.bulb {
+                None => (Vec3s::splat(simd, lamp.back), F32s::splat(simd, 1.0)),
+                Some(bulb) => {
+                    let offset = -self.position + bulb.position;
+                    let squared = offset.dot(offset).max(f32::MIN_POSITIVE);
+                    let (light, reach) =
+                        (offset * squared.sqrt().recip(), squared * bulb.inverse_range_squared);
+                    let cone = light.dot(lamp.back).mul_add(bulb.cone[0], bulb.cone[1]).saturate();
+                    (light, reach.mul_add(-reach, 1.0).saturate() * cone * cone / squared)
+                }
+            };
+            let half = (self.view + light).normalize();
+            let (lit, aligned) = (self.normal.dot(light).max(0.0), self.normal.dot(half).max(0.0));
+            let alpha = (self.roughness * self.roughness).max(2e-3);
+            let (squared, rest) = (alpha * alpha, alpha.mul_add(-alpha, 1.0));
+            let lobe = (aligned * aligned).mul_add(-rest, 1.0);
+            let shadowing = lit * (self.facing * self.facing).mul_add(rest, squared).sqrt();
+            let masking = self.facing.mul_add((lit * lit).mul_add(rest, squared).sqrt(), shadowing);
+            let specular = 0.5 * squared / (lobe * lobe * masking);
 
-        let schlick = fifth_power(1.0 - self.view.dot(half).abs());
-        let fresnel = schlick.mul_add(1.0 - DIELECTRIC, DIELECTRIC);
-        let tinted =
-            ((1.0 - fresnel) * (1.0 - self.clearness)).lerp((1.0 - schlick) * specular, self.metallic);
-        let white = fresnel.lerp(schlick, self.metallic) * specular;
-        (self.base * tinted + white) * (lit * strength) * lamp.radiance
+            let schlick = fifth_power(1.0 - self.view.dot(half).abs());
+            let fresnel = schlick.mul_add(1.0 - DIELECTRIC, DIELECTRIC);
+            let tinted =
+                ((1.0 - fresnel) * (1.0 - self.clearness)).lerp((1.0 - schlick) * specular, self.metallic);
+            let white = fresnel.lerp(schlick, self.metallic) * specular;
+            (self.base * tinted + white) * (lit * strength) * lamp.radiance
+        })
     }
 
     /// The light that the studio sends to the eye by way of this point.
     #[inline(always)]
     fn in_studio(&self, studio: &Studio) -> Vec3s<S> {
-        let alpha = self.roughness * self.roughness;
-        // A rough lobe leans from the mirror direction towards the normal.
-        let mirrored = self.normal.mul_add(self.normal.dot(self.view) * 2.0, -self.view);
-        let specular = studio.specular(mirrored.lerp(self.normal, alpha * 0.9).normalize(), alpha);
-        let diffuse = studio.diffuse(self.normal);
-        let [scale, bias] = reflectance(self.roughness, self.facing);
-        let coat = scale.mul_add(DIELECTRIC, bias).saturate();
-        let dielectric = self.base * (diffuse * (1.0 - coat) * (1.0 - self.clearness)) + specular * coat;
-        // What one bounce loses on a rough metal comes back, tinted again, from further ones.
-        let once = self.base * scale + bias;
-        let metal =
-            once.mul_add(specular, once * self.base * (diffuse * (1.0 - scale - bias) / (scale + bias)));
-        dielectric.lerp(metal, self.metallic)
+        separately!(self.facing.token(), {
+            let alpha = self.roughness * self.roughness;
+            // A rough lobe leans from the mirror direction towards the normal.
+            let mirrored = self.normal.mul_add(self.normal.dot(self.view) * 2.0, -self.view);
+            let specular = studio.specular(mirrored.lerp(self.normal, alpha * 0.9).normalize(), alpha);
+            let diffuse = studio.diffuse(self.normal);
+            let [scale, bias] = reflectance(self.roughness, self.facing);
+            let coat = scale.mul_add(DIELECTRIC, bias).saturate();
+            let dielectric = self.base * (diffuse * (1.0 - coat) * (1.0 - self.clearness)) + specular * coat;
+            // What one bounce loses on a rough metal comes back, tinted again, from further ones.
+            let once = self.base * scale + bias;
+            let metal =
+                once.mul_add(specular, once * self.base * (diffuse * (1.0 - scale - bias) / (scale + bias)));
+            dielectric.lerp(metal, self.metallic)
+        })
     }
 }
 

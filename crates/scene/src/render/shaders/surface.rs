@@ -36,6 +36,8 @@ pub(in crate::render) struct Surface<'a> {
     pub wash: Vec4,
 }
 
+pub(super) type BasicFields<S> = <Basics<S> as rastrum_raster::Varyings<S>>::Fields;
+
 /// Texture coordinates, and their derivatives along the screen's x and y.
 pub(super) type Coordinates<S> = [Vec2s<S>; 3];
 
@@ -99,12 +101,12 @@ impl<'a> Surface<'a> {
     pub(super) fn base_color<S: Simd, Sh: Shader>(
         &self,
         fragments: &mut Fragments<'_, S, Sh>,
-        basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
+        basics: BasicFields<S>,
         texel: Vec4s<S>,
     ) -> Vec4s<S> {
         let mut color = texel * self.look.base_color;
         if self.has_colors() {
-            color *= basics(fragments.varyings()).color;
+            color *= fragments.get(|_| basics.color);
         }
         if let Some(cutoff) = self.look.cutoff {
             fragments.discard(color.w.simd_lt(cutoff));
@@ -117,13 +119,13 @@ impl<'a> Surface<'a> {
     pub(super) fn mapped_base_color<S: Simd, Sh: Shader>(
         &self,
         fragments: &mut Fragments<'_, S, Sh>,
-        basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
+        basics: BasicFields<S>,
     ) -> Vec4s<S> {
         let texel = match self.map(Slot::BaseColor as usize) {
             Some(map) => map.sample([
-                basics(fragments.varyings()).uv,
-                basics(fragments.ddx()).uv,
-                basics(fragments.ddy()).uv,
+                fragments.get(|_| basics.uv),
+                fragments.ddx(|_| basics.uv),
+                fragments.ddy(|_| basics.uv),
             ]),
             None => Vec4s::splat(fragments.simd(), Vec4::ONE),
         };
@@ -135,12 +137,14 @@ impl<'a> Surface<'a> {
     pub(super) fn normal<S: Simd, Sh: Shader>(
         &self,
         fragments: &Fragments<'_, S, Sh>,
-        basics: impl Fn(Sh::Varyings<S>) -> Basics<S>,
+        basics: BasicFields<S>,
     ) -> Vec3s<S> {
         let normal = match self.mesh.normals.is_empty() {
-            true => self
-                .turned_over(fragments, basics(fragments.ddy()).facing.cross(basics(fragments.ddx()).facing)),
-            false => basics(fragments.varyings()).facing,
+            true => self.turned_over(
+                fragments,
+                fragments.ddy(|_| basics.facing).cross(fragments.ddx(|_| basics.facing)),
+            ),
+            false => fragments.get(|_| basics.facing),
         };
         normal.normalize()
     }
