@@ -1,6 +1,7 @@
 //! Scenes of meshes, materials and lights, drawn without a GPU.
 
 pub mod animation;
+mod framing;
 mod geometry;
 mod image;
 mod light;
@@ -9,6 +10,7 @@ mod pick;
 mod render;
 mod scene;
 
+pub use framing::{Fit, Framing, Viewpoint};
 pub use image::{Image, ImageSource, Pixels};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Map, Material};

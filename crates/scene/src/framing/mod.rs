@@ -1,0 +1,193 @@
+//! Cameras in which a scene fills the picture.
+
+mod outline;
+mod viewpoint;
+
+use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec2, DVec3, Projection, UVec2, dvec2};
+use rayon::prelude::*;
+
+use self::outline::Outline;
+pub use self::viewpoint::Viewpoint;
+use crate::{Scene, Up};
+
+/// The eye keeps this share of the scene's radius from it, however thin the scene looks.
+const CLEARANCE: f64 = 0.1;
+/// How near the near plane may come, as a share of the far one's distance. Reversed depth stays precise there.
+const NEAREST: f64 = 1e-6;
+
+/// The lens of a fitted camera, and the room that it leaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Framing {
+    /// The vertical field of view in radians: 30° by default. An orthographic camera stands where a
+    /// perspective one with this field would show its target at the same size.
+    pub fov_y: f64,
+    /// Whether the lines of sight are parallel.
+    pub orthographic: bool,
+    /// The share of the picture's width and height that stays empty at each edge: 0.04 by default.
+    pub margin: f64,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self { fov_y: 30_f64.to_radians(), orthographic: false, margin: 0.04 }
+    }
+}
+
+/// What a camera circles, and from how far, to keep a scene in the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fit {
+    /// The point in the middle of the picture.
+    pub target: DVec3,
+    /// From the eye to the target.
+    pub distance: f64,
+    /// The box around the vertices that are drawn. A scene without size gets one of side 2.
+    pub bounds: Bounds,
+    /// The lens.
+    pub framing: Framing,
+    /// The axis about which the azimuth turns.
+    pub up: Up,
+}
+
+impl Fit {
+    /// The camera that looks at the target from `viewpoint`, with [`Self::bounds`] between its near and far planes.
+    pub fn camera(&self, viewpoint: Viewpoint) -> Camera {
+        let turn = viewpoint.turn(self.up);
+        let pose = DAffine3::from_rotation_translation(turn, self.target + turn * DVec3::Z * self.distance);
+        self.framing.camera(pose, self.distance, &self.bounds)
+    }
+}
+
+impl Framing {
+    fn camera(&self, pose: DAffine3, distance: f64, bounds: &Bounds) -> Camera {
+        let middle = pose.matrix3.z_axis.dot(pose.translation - bounds.center());
+        let far = 1.25 * (middle + bounds.radius()).max(distance);
+        let near = (middle - bounds.radius()) * 0.75;
+        let projection = if self.orthographic {
+            let height = 2.0 * distance * (self.fov_y / 2.0).tan();
+            Projection::Orthographic { height, near: near.max(0.0), far }
+        } else {
+            Projection::Perspective { fov_y: self.fov_y, near: near.max(far * NEAREST), far }
+        };
+        Camera { pose, projection }
+    }
+}
+
+impl Scene {
+    /// The camera at `viewpoint` in which the scene fills a picture of `size`.
+    ///
+    /// ```
+    /// use rastrum_scene::{Framing, Renderer, Scene, Settings, Viewpoint};
+    ///
+    /// let (scene, size) = (Scene::default(), [640, 480].into());
+    /// let camera = scene.frame(Viewpoint::default(), &Framing::default(), size);
+    /// let picture = Renderer::new().picture(&scene, &camera, &Settings::default(), size)?;
+    /// # Ok::<(), rastrum_scene::Error>(())
+    /// ```
+    pub fn frame(&self, viewpoint: Viewpoint, framing: &Framing, size: UVec2) -> Camera {
+        self.fit(&[viewpoint], framing, size).camera(viewpoint)
+    }
+
+    /// The closest fit in which every vertex that is drawn lies within the margin, from all of `viewpoints`.
+    ///
+    /// From a single viewpoint, the scene is centred in the picture. From several, the target is the middle of its box.
+    pub fn fit(&self, viewpoints: &[Viewpoint], framing: &Framing, size: UVec2) -> Fit {
+        let outline = Outline::of(self);
+        let exact = outline.bounds();
+        let mut fit = Fit {
+            target: exact.center(),
+            distance: 0.0,
+            bounds: sized(exact),
+            framing: *framing,
+            up: self.up,
+        };
+        let (size, half_height) = (size.max(UVec2::ONE).as_dvec2(), (framing.fov_y / 2.0).tan());
+        let slopes = dvec2(size.x / size.y, 1.0) * half_height * (1.0 - 2.0 * framing.margin);
+        if exact.radius() == 0.0 || viewpoints.is_empty() {
+            fit.distance = fit.bounds.radius() / slopes.min_element().atan().sin();
+            return fit;
+        }
+        let sight = |viewpoint: &Viewpoint| Sight {
+            outline: &outline,
+            axes: DMat3::from_quat(viewpoint.turn(self.up)),
+            origin: exact.center(),
+            slopes,
+            lean: if framing.orthographic { 0.0 } else { 1.0 },
+            clearance: CLEARANCE * exact.radius(),
+        };
+        if let [viewpoint] = viewpoints {
+            let sight = sight(viewpoint);
+            let eye = sight.best_eye();
+            (fit.target, fit.distance) = (fit.target + sight.axes * eye.with_z(0.0), eye.z);
+        } else {
+            let distances = viewpoints.par_iter().map(|viewpoint| sight(viewpoint).least_distance());
+            fit.distance = distances.reduce(|| 0.0, f64::max);
+        }
+        fit
+    }
+
+    /// A camera at `eye` that faces `target`, with near and far planes that suit the scene.
+    pub fn camera_at(&self, eye: DVec3, target: DVec3, framing: &Framing) -> Camera {
+        let unused = Projection::Orthographic { height: 1.0, near: 0.0, far: 1.0 };
+        let pose = Camera::look_at(eye, target, self.up.vector(), unused).pose;
+        framing.camera(pose, eye.distance(target), &sized(self.rough_bounds()))
+    }
+}
+
+/// `bounds`, or a box about them if they are empty or a single point.
+fn sized(bounds: Bounds) -> Bounds {
+    let center = bounds.center();
+    if bounds.radius() > 0.0 { bounds } else { Bounds { min: center - 1.0, max: center + 1.0 } }
+}
+
+/// A scene along a camera's axes, measured from `origin`.
+struct Sight<'a> {
+    outline: &'a Outline<'a>,
+    axes: DMat3,
+    origin: DVec3,
+    /// Half the width and height that the scene may fill, at a distance of 1.
+    slopes: DVec2,
+    /// 1 if the sides of the view lean outwards by those slopes, and 0 if they are parallel.
+    lean: f64,
+    clearance: f64,
+}
+
+impl Sight<'_> {
+    fn farthest(&self, direction: DVec3) -> DVec3 {
+        self.axes.transpose() * (self.outline.farthest(self.axes * direction) - self.origin)
+    }
+
+    /// The vertices that the two sides of a view with `slope` touch first as it closes in along `axis`.
+    /// Each is given as how far it lies towards its side, and how far its depth counts.
+    fn touching(&self, axis: usize, slope: f64) -> [DVec2; 2] {
+        [1.0, -1.0].map(|side| {
+            let vertex = self.farthest((DVec3::AXES[axis] * side).with_z(slope * self.lean));
+            dvec2(vertex[axis] * side, vertex.z * self.lean)
+        })
+    }
+
+    /// For an eye that looks at the origin.
+    fn least_distance(&self) -> f64 {
+        let needs = |axis: usize| {
+            self.touching(axis, self.slopes[axis]).map(|vertex| vertex.x / self.slopes[axis] + vertex.y)
+        };
+        [needs(0), needs(1)].into_iter().flatten().fold(self.farthest(DVec3::Z).z + self.clearance, f64::max)
+    }
+
+    /// For an eye that may also move sideways.
+    fn best_eye(&self) -> DVec3 {
+        let pairs = [0, 1].map(|axis| self.touching(axis, self.slopes[axis]));
+        let needs = |axis: usize| {
+            let middle = pairs[axis][0].midpoint(pairs[axis][1]);
+            middle.x / self.slopes[axis] + middle.y
+        };
+        let distance = needs(0).max(needs(1)).max(self.farthest(DVec3::Z).z + self.clearance);
+        // An axis with room to spare is centred in the narrower view that just holds the scene from there.
+        let snug_slope = |[a, b]: [DVec2; 2]| (a.x + b.x) / (2.0 * distance - a.y - b.y);
+        let shift = |axis: usize| {
+            let is_loose = needs(axis) < distance && self.lean > 0.0;
+            let [a, b] = if is_loose { self.touching(axis, snug_slope(pairs[axis])) } else { pairs[axis] };
+            (a.x - b.x + snug_slope([a, b]) * (a.y - b.y)) / 2.0
+        };
+        DVec3::new(shift(0), shift(1), distance)
+    }
+}
