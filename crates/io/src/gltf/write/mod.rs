@@ -11,7 +11,7 @@ mod transform;
 use std::io::Write;
 
 use percent_encoding::{CONTROLS, utf8_percent_encode};
-use rastrum_scene::Scene;
+use rastrum_scene::{Scene, Up};
 use serde_json::json;
 
 use super::{Result, container};
@@ -21,6 +21,10 @@ use output::Output;
 
 /// Writes `scene`, and says what glTF cannot hold. A scene with a rig is written at rest, with its clips.
 pub(crate) fn write(scene: &Scene, format: Format, file: &mut impl Write, saver: &mut Saver) -> Result<()> {
+    if scene.up != Up::Y {
+        saver
+            .warn("the coordinates are kept, but glTF takes +Y as up, so viewers will show the model turned");
+    }
     let mut out = Output::default();
     materials::add(scene, &mut out, saver);
     let written = nodes::add(scene, &mut out, saver)?;

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use rastrum_math::{DAffine3, DQuat, DVec3};
-use rastrum_scene::animation::{Attached, Placement};
-use rastrum_scene::{Scene, Up};
+use rastrum_scene::Scene;
+use rastrum_scene::animation::{Attached, Attachment, Placement};
 use serde_json::{Value, json};
 
 use super::meshes::{Deformation, Meshes};
 use super::output::{Output, append, named};
-use super::{fixtures, transform};
+use super::{clips, fixtures, transform};
+use crate::gltf::hierarchy::unit_rotation;
 use crate::gltf::{Result, invalid};
 use crate::scene::Saver;
 
@@ -22,37 +23,36 @@ pub(super) struct Written {
 
 struct Tree<'a, 'b> {
     out: &'b mut Output<'a>,
-    /// The node that holds all others, if there is one.
-    root: Option<usize>,
 }
 
 /// Adds the nodes, with their meshes, cameras and lights, and the scene that holds them.
 pub(super) fn add<'a>(scene: &'a Scene, out: &mut Output<'a>, saver: &mut Saver) -> Result<Vec<Written>> {
     out.json["scene"] = out.push("scenes", json!({})).into();
-    let mut tree = Tree { out, root: None };
-    if scene.up != Up::Y {
-        // glTF's up is always +Y.
-        let upright = DAffine3::from_quat(DQuat::from_rotation_arc(scene.up.vector(), DVec3::Y));
-        tree.root = Some(tree.add("", None, Placement::Matrix(upright))?);
-    }
+    let mut tree = Tree { out };
     let mut written: Vec<Written> = Vec::new();
     for node in &scene.rig.nodes {
         let parent = node.parent.and_then(|parent| written.get(parent)).map(|parent| parent.index);
         written.push(Written { index: tree.add(&node.name, parent, node.placement)?, morphed: Vec::new() });
     }
-    let (mut objects, mut cameras, mut lights) = (HashMap::new(), HashMap::new(), HashMap::new());
-    for attachment in scene.rig.attachments.iter().filter(|attachment| attachment.node < written.len()) {
-        let node = attachment.node;
-        match attachment.attached {
-            Attached::Object(object, offset) => _ = objects.insert(object, (node, offset, None)),
-            Attached::Skinned { object, skin } => {
-                _ = objects.insert(object, (node, DAffine3::IDENTITY, Some(skin)))
-            }
-            Attached::Camera(camera) => _ = cameras.insert(camera, written[node].index),
-            Attached::Light(light) => _ = lights.insert(light, written[node].index),
-        }
-    }
+    add_objects(scene, &mut written, &mut tree, saver)?;
+    add_fixtures(scene, &written, &mut tree, saver)?;
+    Ok(written)
+}
 
+fn add_objects<'a>(
+    scene: &'a Scene,
+    written: &mut [Written],
+    tree: &mut Tree<'a, '_>,
+    saver: &mut Saver,
+) -> Result<()> {
+    let attachments = scene.rig.attachments.iter().filter(|attachment| attachment.node < written.len());
+    let objects: HashMap<_, _> = attachments
+        .filter_map(|&Attachment { node, attached }| match attached {
+            Attached::Object(object, offset) => Some((object, (node, offset, None))),
+            Attached::Skinned { object, skin } => Some((object, (node, DAffine3::IDENTITY, Some(skin)))),
+            Attached::Camera(_) | Attached::Light(_) => None,
+        })
+        .collect();
     let mut meshes = Meshes::new(scene);
     let mut skins = HashMap::new();
     for (nth, object) in scene.objects.iter().enumerate() {
@@ -72,8 +72,20 @@ pub(super) fn add<'a>(scene: &'a Scene, out: &mut Output<'a>, saver: &mut Saver)
             written[node].morphed.push(index);
         }
         if let Some((number, skin)) = skin.filter(|_| deformation.joint_count > 0) {
-            let skin = *skins.entry(number).or_insert_with(|| super::clips::skin(skin, &written, tree.out));
+            let skin = *skins.entry(number).or_insert_with(|| clips::skin(skin, written, tree.out));
             tree.node(index)["skin"] = skin.into();
+        }
+    }
+    Ok(())
+}
+
+fn add_fixtures(scene: &Scene, written: &[Written], tree: &mut Tree, saver: &mut Saver) -> Result<()> {
+    let (mut cameras, mut lights) = (HashMap::new(), HashMap::new());
+    for attachment in &scene.rig.attachments {
+        match (attachment.attached, written.get(attachment.node)) {
+            (Attached::Camera(camera), Some(node)) => _ = cameras.insert(camera, node.index),
+            (Attached::Light(light), Some(node)) => _ = lights.insert(light, node.index),
+            _ => {}
         }
     }
     for (nth, named) in scene.cameras.iter().enumerate() {
@@ -94,7 +106,7 @@ pub(super) fn add<'a>(scene: &'a Scene, out: &mut Output<'a>, saver: &mut Saver)
         let offset = carrier.map_or(light.pose, |_| DAffine3::IDENTITY);
         tree.carry("extensions", json!({ fixtures::LIGHTS: { "light": index } }), "", carrier, offset)?;
     }
-    Ok(written)
+    Ok(())
 }
 
 impl Tree<'_, '_> {
@@ -147,13 +159,13 @@ impl Tree<'_, '_> {
             json["translation"] = translation.to_array().into();
         }
         if rotation != DQuat::IDENTITY {
-            json["rotation"] = crate::gltf::hierarchy::unit_rotation(rotation.into()).to_array().into();
+            json["rotation"] = unit_rotation(rotation.into()).to_array().into();
         }
         if !scale.abs_diff_eq(DVec3::ONE, 4.0 * f64::EPSILON) {
             json["scale"] = scale.to_array().into();
         }
         let index = self.out.push("nodes", json);
-        match parent.or(self.root) {
+        match parent {
             Some(parent) => append(&mut self.node(parent)["children"], index),
             None => append(&mut self.out.json["scenes"][0]["nodes"], index),
         };

@@ -177,4 +177,13 @@ fn a_basis_texture_cannot_swell() {
     };
     patched(20, 1 << 20).assert_refused("texture size limit");
     assert!(patched(96, 1 << 30).warnings()[0].contains("too many for 8x8"));
+    assert!(patched(68, u32::MAX).warnings()[0].contains("cut off"));
+
+    // A Zstandard frame with an 8 MB window, and blocks of four bytes that each stand for 128 kB.
+    let stream = [&b"\x28\xb5\x2f\xfd\x00\x68"[..], &b"\x02\x00\x10\x00".repeat(10_000)].concat();
+    let mut file = [KTX2[1], &stream].concat();
+    file[80..96].copy_from_slice(
+        [KTX2[1].len(), stream.len()].map(|number| (number as u64).to_le_bytes()).as_flattened(),
+    );
+    assert!(basis(&file).scene().images[0].source().decode().unwrap_err().contains("swells"));
 }

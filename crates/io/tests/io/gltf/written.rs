@@ -83,10 +83,12 @@ fn sheared_mirrored_and_flattened_objects_keep_their_transforms() {
 }
 
 #[test]
-fn a_z_up_scene_stands_upright() {
-    let mut scene = Model::with_positions(&[0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]).scene();
+fn a_z_up_scene_keeps_its_coordinates_with_a_warning() {
+    let mut scene = Model::triangle().scene();
     scene.up = Up::Z;
-    assert_near(&corners(&saved(&scene, "a.glb").scene), &[DVec3::Y, DVec3::X, DVec3::NEG_Z]);
+    let Saved { scene: copy, warnings, .. } = saved(&scene, "a.glb");
+    assert_eq!(corners(&copy), corners(&scene));
+    assert!(warnings[0].contains("+Y as up"));
 }
 
 #[test]
