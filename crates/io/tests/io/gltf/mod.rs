@@ -2,10 +2,10 @@
 
 mod animation;
 mod compressed;
+mod fuzzing;
 mod geometry;
 mod hostile;
 mod materials;
 mod model;
-mod mutations;
 mod nodes;
 mod written;

@@ -7,7 +7,7 @@ use rastrum_scene::{Image, Material, NamedCamera, Scene, Up};
 use serde_json::Value;
 
 use super::model::{Model, assert_near, corners};
-use super::{materials, mutations, nodes};
+use super::{fuzzing, materials, nodes};
 
 struct Saved {
     scene: Scene,
@@ -26,7 +26,7 @@ fn saved(scene: &Scene, name: &str) -> Saved {
 
 #[test]
 fn every_sample_reads_back_the_same_at_rest_and_in_motion() {
-    for model in mutations::models() {
+    for model in fuzzing::models() {
         for name in ["a.glb", "\u{e4} b.gltf"] {
             let mut scene = model.scene();
             let Saved { scene: mut copy, warnings, .. } = saved(&scene, name);
