@@ -74,15 +74,19 @@ fn sums<const WIDTH: usize, const N: usize>(
     // Sums in bytes fill the most lanes, and this many cannot overflow.
     const BLOCK: usize = 224;
     let mut totals = [0; N];
-    for start in (0..count).step_by(BLOCK) {
-        let len = BLOCK.min(count - start);
-        let shifted: [&[u8]; WIDTH] = std::array::from_fn(|shift| &text[start + shift..][..len]);
+    let whole = count - count % BLOCK;
+    for start in (0..whole).step_by(BLOCK) {
+        let block = &text[start..][..BLOCK + WIDTH - 1];
         let mut sums = [0_u8; N];
-        for at in 0..len {
-            let results = tests(shifted.map(|bytes| bytes[at]));
+        for at in 0..BLOCK {
+            let results = tests(std::array::from_fn(|shift| block[at + shift]));
             sums.iter_mut().zip(results).for_each(|(sum, holds)| *sum = sum.wrapping_add(holds.into()));
         }
         totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += usize::from(sum));
+    }
+    for at in whole..count {
+        let results = tests(std::array::from_fn(|shift| text[at + shift]));
+        totals.iter_mut().zip(results).for_each(|(total, holds)| *total += usize::from(holds));
     }
     totals
 }

@@ -89,16 +89,19 @@ impl<'a> Chunk<'a> {
                 chunk.entry(&mut words, list, seen[list] - room.before[list], room, origin)?;
                 seen[list] += 1;
             } else if let Some(topology) = topology_of(keyword) {
-                let found;
-                (found, words) = read_outline(words, topology, &seen, &room.total, &mut outline)?;
-                if shape.replace(found) != Some(found) {
-                    chunk.change(Change::Shape(found));
+                let first = chunk.corners[0].len();
+                let (has_uvs, has_normals) = chunk.outline(&mut words, &seen, &room.total)?;
+                let found = Shape { topology, has_uvs, has_normals };
+                if shape != Some(found) {
+                    shape = Some(found);
+                    chunk.change_at(first, Change::Shape(found));
                 }
-                chunk.add(&outline, found.topology, &room.total);
+                if topology != Topology::Triangles || chunk.corners[0].len() != first + 3 {
+                    chunk.join_outline(first, topology, words, &mut outline)?;
+                }
             } else {
                 line.check_unknown(&["v", "vt", "vn", "f", "l", "p", "usemtl", "mtllib"])?;
-                words = line;
-                chunk.statement(&mut words);
+                chunk.statement(line);
             }
             words.next_line();
         }
@@ -118,7 +121,7 @@ impl<'a> Chunk<'a> {
             0 => {
                 room.positions[nth] = (words.vector()? - origin).as_vec3();
                 if words.has_word() {
-                    self.color(words, nth)?;
+                    self.color(*words, nth)?;
                 }
             }
             1 => {
@@ -131,7 +134,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Reads what follows a position: a weight, which only curves use, or a colour.
-    fn color(&mut self, words: &mut Words, vertex: usize) -> Result<(), Cause> {
+    fn color(&mut self, mut words: Words, vertex: usize) -> Result<(), Cause> {
         let (mut color, mut count) = (Vec4::ZERO, 0);
         while count < 4 && words.has_word() {
             color[count] = words.number()? as f32;
@@ -145,7 +148,10 @@ impl<'a> Chunk<'a> {
     }
 
     fn change(&mut self, change: Change<'a>) {
-        let corners = self.corners[0].len();
+        self.change_at(self.corners[0].len(), change);
+    }
+
+    fn change_at(&mut self, corners: usize, change: Change<'a>) {
         // Statements without faces between them would otherwise take many times their size in memory.
         let is_same_kind = |(at, last): &(usize, Change)| {
             *at == corners && std::mem::discriminant(last) == std::mem::discriminant(&change)
@@ -156,16 +162,16 @@ impl<'a> Chunk<'a> {
         self.changes.push((corners, change));
     }
 
-    fn statement(&mut self, words: &mut Words<'a>) {
+    fn statement(&mut self, mut words: Words<'a>) {
         match words.keyword(&mut [0; 24]) {
             b"o" => self.change(Change::Object(words.rest_of_line())),
             b"g" => self.change(Change::Group(words.rest_of_line())),
             b"usemtl" => self.change(Change::Material(words.rest_of_line())),
             b"mtllib" => self.change(Change::Library(words.rest_of_line())),
             b"s" => {
-                let word = { *words }.word();
+                let word = { words }.word();
                 let group =
-                    { *words }.try_number().map_or(word.eq_ignore_ascii_case(b"on").into(), |id| id as u32);
+                    words.try_number().map_or(word.eq_ignore_ascii_case(b"on").into(), |id| id as u32);
                 self.change(Change::Smoothing(group));
             }
             b"curv" | b"surf" => self.has_curves = true,
@@ -173,29 +179,74 @@ impl<'a> Chunk<'a> {
         }
     }
 
-    #[inline]
-    fn add(&mut self, outline: &[PerList<u32>], topology: Topology, total: &PerList<usize>) {
-        if let (Topology::Triangles, [a, b, c]) = (topology, outline) {
-            for list in (0..3).filter(|&list| total[list] > 0) {
-                self.corners[list].extend_from_slice(&[a[list], b[list], c[list]]);
+    /// Appends the corners of a face, line or point statement, such as `1/2/3 4//5 -1`, and says whether all
+    /// have UVs and normals. They go straight to the lists, as a triangle needs nothing more.
+    #[inline(always)]
+    fn outline(
+        &mut self,
+        words: &mut Words,
+        seen: &PerList<usize>,
+        total: &PerList<usize>,
+    ) -> Result<(bool, bool), Cause> {
+        let (mut has_uvs, mut has_normals) = (true, true);
+        while words.has_word() {
+            let start = *words;
+            let resolve = |list: usize, index: i64| {
+                let resolved = if index < 0 { seen[list] as i64 + index } else { index - 1 };
+                let is_valid = (resolved as u64) < total[list] as u64;
+                if is_valid {
+                    Ok(resolved as u32)
+                } else {
+                    Err(out_of_range(start, list, index, seen, total))
+                }
+            };
+            let vertex = words.integer();
+            let uv = if words.take(b'/') { words.integer() } else { None };
+            let normal = if words.take(b'/') { words.integer() } else { None };
+            match vertex {
+                Some(vertex) if words.at_word_end() => self.corners[0].push(resolve(0, vertex)?),
+                _ => return Err(start.expected("indices such as 1, 1/2, 1//3 or 1/2/3")),
             }
-            return;
-        }
-        if topology == Topology::Triangles && outline.len() > 3 {
-            self.polygons.push((self.corners[0].len(), outline.len()));
-        }
-        for (list, corners) in self.corners.iter_mut().enumerate().filter(|&(list, _)| total[list] > 0) {
-            let sides = outline.windows(2).map(|side| (side[0][list], side[1][list]));
-            match topology {
-                Topology::Points => corners.extend(outline.iter().map(|corner| corner[list])),
-                Topology::Lines => sides.for_each(|(from, to)| corners.extend_from_slice(&[from, to])),
-                Topology::Triangles => {
-                    sides
-                        .skip(1)
-                        .for_each(|(from, to)| corners.extend_from_slice(&[outline[0][list], from, to]));
+            for (list, index, all_have) in [(1, uv, &mut has_uvs), (2, normal, &mut has_normals)] {
+                // Exporters write 0 for "none", and index lists that they then leave out.
+                let index = index.filter(|&index| index != 0 && total[list] > 0);
+                *all_have &= index.is_some();
+                if total[list] > 0 {
+                    self.corners[list].push(index.map_or(Ok(NONE), |index| resolve(list, index))?);
                 }
             }
         }
+        Ok((has_uvs, has_normals))
+    }
+
+    /// Turns the outline that starts at the corner `first` into a fan of triangles, or into lines.
+    fn join_outline(
+        &mut self,
+        first: usize,
+        topology: Topology,
+        end: Words,
+        outline: &mut Vec<u32>,
+    ) -> Result<(), Cause> {
+        match (topology, self.corners[0].len() - first) {
+            (Topology::Points, _) => return Ok(()),
+            (Topology::Triangles, ..=2) if end.is_done() => {
+                return Err(end.error("the file is cut off within a face"));
+            }
+            (Topology::Triangles, sides) if sides > MOST_SIDES => return Err(end.error(too_many_sides())),
+            (Topology::Triangles, sides @ 4..) => self.polygons.push((first, sides)),
+            _ => {}
+        }
+        for corners in self.corners.iter_mut().filter(|corners| corners.len() > first) {
+            outline.clear();
+            outline.extend(corners.drain(first..));
+            match topology {
+                Topology::Lines => corners.extend(outline.windows(2).flatten()),
+                _ => {
+                    corners.extend(outline.windows(2).skip(1).flat_map(|side| [outline[0], side[0], side[1]]))
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Cuts the polygons properly, now that all `positions` are known.
@@ -230,55 +281,15 @@ pub(super) fn topology_of(keyword: &[u8]) -> Option<Topology> {
     }
 }
 
-/// Reads the corners of a face, line or point statement, such as `1/2/3 4//5 -1`, and gives the place after.
-#[inline]
-fn read_outline<'a>(
-    mut words: Words<'a>,
-    topology: Topology,
+#[cold]
+fn out_of_range(
+    words: Words,
+    list: usize,
+    index: i64,
     seen: &PerList<usize>,
     total: &PerList<usize>,
-    outline: &mut Vec<PerList<u32>>,
-) -> Result<(Shape, Words<'a>), Cause> {
-    let mut shape = Shape { topology, has_uvs: true, has_normals: true };
-    outline.clear();
-    while words.has_word() {
-        let start = words;
-        let mut corner = [NONE; 3];
-        for list in 0..3 {
-            match words.integer() {
-                // Exporters write 0 for "none", and index lists that they then leave out.
-                Some(index) if list == 0 || (index != 0 && total[list] > 0) => {
-                    let resolved = if index < 0 { seen[list] as i64 + index } else { index - 1 };
-                    if resolved as u64 >= total[list] as u64 {
-                        return Err(out_of_range(start, list, index, if index < 0 { seen } else { total }));
-                    }
-                    corner[list] = resolved as u32;
-                }
-                _ => {}
-            }
-            if !words.take(b'/') {
-                break;
-            }
-        }
-        if corner[0] == NONE || !words.at_word_end() {
-            return Err(start.expected("indices such as 1, 1/2, 1//3 or 1/2/3"));
-        }
-        shape.has_uvs &= corner[1] != NONE;
-        shape.has_normals &= corner[2] != NONE;
-        outline.push(corner);
-        if outline.len() > MOST_SIDES && topology == Topology::Triangles {
-            return Err(words.error(too_many_sides()));
-        }
-    }
-    if outline.len() < topology.corners() && words.is_done() && topology == Topology::Triangles {
-        return Err(words.error("the file is cut off within a face"));
-    }
-    Ok((shape, words))
-}
-
-#[cold]
-fn out_of_range(words: Words, list: usize, index: i64, counts: &PerList<usize>) -> Cause {
-    let (name, count) = (LIST_NAMES[list], counts[list]);
+) -> Cause {
+    let (name, count) = (LIST_NAMES[list], if index < 0 { seen[list] } else { total[list] });
     let place = if index < 0 { "before this line" } else { "in the file, counted from 1" };
     words.error(format_args!("{name} index {index} is out of range: there are {count} {place}"))
 }
