@@ -4,6 +4,7 @@ mod bench;
 mod convert;
 mod info;
 mod loading;
+mod mesh;
 mod render;
 mod shot;
 mod terminal;
@@ -23,6 +24,7 @@ enum Command {
     Bench(bench::Bench),
     Info(info::Summary),
     Convert(convert::Convert),
+    Mesh(mesh::Generate),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
         Command::Bench(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Mesh(command) => command.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,5 +1,7 @@
 //! Index lists of either width.
 
+use crate::memory::{restart, room};
+
 /// The order in which a mesh's vertices are used.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Indices {
@@ -56,15 +58,11 @@ impl Indices {
 
     /// Empties the list, and readies it for `count` indices that name `vertices`, in the memory that it has.
     pub(crate) fn restart(&mut self, vertices: usize, count: usize) {
-        fn restart<I>(list: &mut Vec<I>, count: usize) {
-            list.clear();
-            list.reserve_exact(count);
-        }
         match (&mut *self, vertices <= MOST_NARROW_VERTICES) {
             (Self::U16(list), true) => restart(list, count),
             (Self::U32(list), false) => restart(list, count),
-            (_, true) => *self = Self::U16(Vec::with_capacity(count)),
-            (_, false) => *self = Self::U32(Vec::with_capacity(count)),
+            (_, true) => *self = Self::U16(room(count)),
+            (_, false) => *self = Self::U32(room(count)),
         }
     }
 

@@ -4,6 +4,7 @@ mod builder;
 mod check;
 mod error;
 mod indices;
+mod memory;
 mod mesh;
 mod ops;
 mod polygon;
@@ -12,6 +13,8 @@ pub mod shapes;
 pub use builder::{Binding, Face, MeshBuilder, MeshPart, Normals, Winding};
 pub use error::{FaceFault, MeshError};
 pub use indices::Indices;
+#[doc(hidden)]
+pub use memory::prefer_huge_pages;
 pub use mesh::{Mesh, Topology};
 pub use polygon::Triangulator;
 pub use rastrum_math::{Affine3A, Bounds, Vec2, Vec3, Vec4, glam, vec2, vec3, vec4};

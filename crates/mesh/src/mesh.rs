@@ -2,7 +2,7 @@
 
 use rastrum_math::{Bounds, Vec2, Vec3, Vec4};
 
-use crate::{Indices, MeshError};
+use crate::{Indices, MeshError, memory};
 
 /// What a mesh's indices join into.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -163,7 +163,7 @@ impl Mesh {
     /// Replaces the vertices with copies of those that `sources` names. The indices stay as they are.
     pub(crate) fn gather(&mut self, sources: &[u32]) {
         for_each_list!(self, |list| if !list.is_empty() {
-            *list = sources.iter().map(|&source| list[source as usize]).collect();
+            *list = memory::collect(sources.iter().map(|&source| list[source as usize]));
         });
     }
 }

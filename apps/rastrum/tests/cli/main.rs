@@ -1,4 +1,5 @@
 //! Tests of the program, run as users run it.
 
 mod files;
+mod mesh;
 mod support;

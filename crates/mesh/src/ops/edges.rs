@@ -1,5 +1,6 @@
 //! Which triangles meet along which edges.
 
+use crate::memory::room;
 use crate::{Indices, Mesh, Topology};
 
 /// One side of one triangle.
@@ -33,7 +34,8 @@ pub(super) fn for_each_edge(corners: &[u32], vertices: usize, mut visit: impl Fn
     for cursor in &mut cursors {
         total += std::mem::replace(cursor, total);
     }
-    let mut sides = vec![Side::default(); total as usize];
+    let mut sides = room(total as usize);
+    sides.resize(total as usize, Side::default());
     for (nth, triangle) in triangles.iter().enumerate() {
         for (side, (low, high)) in ends(triangle).into_iter().enumerate() {
             let cursor = &mut cursors[low as usize];
@@ -63,7 +65,7 @@ impl Mesh {
             return Mesh { topology: Topology::Lines, ..Mesh::default() };
         }
         let (corners, places) = self.corners_by_position();
-        let mut lines = Vec::with_capacity(corners.len());
+        let mut lines = room(corners.len());
         for_each_edge(&corners, places.len(), |ends, _| {
             if ends[0] != ends[1] {
                 lines.extend(ends);

@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use rastrum_math::{DVec3, Vec3};
 
+use crate::memory::collect;
 use crate::mesh::for_each_list;
 use crate::{Indices, Mesh};
 
@@ -37,7 +38,7 @@ impl Classes {
             }
             class
         });
-        Self { of_item: of_item.collect(), firsts }
+        Self { of_item: collect(of_item), firsts }
     }
 
     /// Puts each point in the class of an earlier first point within `tolerance`, if there is one.
@@ -74,7 +75,7 @@ impl Classes {
             older.push(previous.flatten().unwrap_or(END));
             class
         });
-        Self { of_item: of_item.collect(), firsts }
+        Self { of_item: collect(of_item), firsts }
     }
 }
 
@@ -103,7 +104,8 @@ impl Mesh {
         } else {
             Classes::by_key(positions.len(), common)
         };
-        self.indices = self.corners().map(|vertex| classes.of_item[vertex as usize]).collect();
+        self.indices =
+            Indices::narrowed(collect(self.corners().map(|vertex| classes.of_item[vertex as usize])));
         self.gather(&classes.firsts);
     }
 
@@ -132,7 +134,7 @@ impl Mesh {
     /// Gives each corner a vertex of its own, and drops the indices.
     pub fn unweld(&mut self) {
         if self.indices != Indices::None {
-            self.gather(&self.corners().collect::<Vec<_>>());
+            self.gather(&collect(self.corners()));
             self.indices = Indices::None;
         }
     }
@@ -144,7 +146,7 @@ impl Mesh {
     /// Numbers the distinct positions. Gives that number for each corner, and a vertex at each position.
     pub(super) fn corners_by_position(&self) -> (Vec<u32>, Vec<u32>) {
         let Classes { of_item, firsts } = self.classes_by_position();
-        (self.corners().map(|vertex| of_item[vertex as usize]).collect(), firsts)
+        (collect(self.corners().map(|vertex| of_item[vertex as usize])), firsts)
     }
 
     /// Turns a value for each corner into one for each vertex, by appending a copy of a vertex

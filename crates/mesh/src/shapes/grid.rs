@@ -7,6 +7,7 @@ use std::thread::LocalKey;
 use rastrum_math::{DVec2, Vec2};
 
 use super::MOST_VERTICES;
+use crate::memory::restart;
 use crate::mesh::for_each_list;
 use crate::{Mesh, MeshError, Topology};
 
@@ -33,9 +34,9 @@ pub(super) fn begin(mesh: &mut Mesh, vertices: u64) -> Result<(), MeshError> {
     let vertices = vertices as usize;
     clear_vertices(mesh);
     mesh.topology = Topology::Triangles;
-    mesh.positions.reserve_exact(vertices);
-    mesh.normals.reserve_exact(vertices);
-    mesh.uvs.reserve_exact(vertices);
+    restart(&mut mesh.positions, vertices);
+    restart(&mut mesh.normals, vertices);
+    restart(&mut mesh.uvs, vertices);
     mesh.indices.restart(vertices, 6 * vertices);
     Ok(())
 }

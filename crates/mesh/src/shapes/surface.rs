@@ -9,7 +9,7 @@ use crate::{Mesh, MeshError, check};
 
 /// Any surface, from a function of the texture coordinates `u` and `v` in 0..=1.
 ///
-#[doc = picture!("surface")]
+#[doc = picture!("seashell")]
 ///
 /// The front is the side from which u runs to the right and v runs down, as in a picture.
 ///
@@ -52,7 +52,7 @@ impl<F: Fn(f32, f32) -> Vec3> Shape for Surface<F> {
 
 /// Terrain or water: a rectangle on the XZ plane, raised by a function of `x` and `z`.
 ///
-#[doc = picture!("height-field")]
+#[doc = picture!("waves")]
 ///
 /// ```
 /// use rastrum_mesh::shapes::HeightField;
@@ -91,7 +91,7 @@ impl<F: Fn(f32, f32) -> f32> Shape for HeightField<F> {
 
 /// A [`HeightField`] with a vertex for each of a table of heights, such as a picture's pixels.
 ///
-#[doc = picture!("height-field")]
+#[doc = picture!("waves")]
 #[derive(Clone, Copy, Debug)]
 pub struct HeightMap<'a> {
     /// Two or more rows, from -Z to +Z, each from -X to +X.
