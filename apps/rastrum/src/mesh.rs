@@ -124,8 +124,10 @@ impl Generate {
             mesh.reverse_winding();
         }
         let warnings = if matches!(format, Format::Glb | Format::Gltf) {
+            // As the other formats are drawn, so that an open shape shows from both sides.
+            let material = Material { double_sided: true, ..Material::default() };
             let mut scene = Scene::default();
-            let (mesh, material) = (scene.add_mesh(mesh), scene.add_material(Material::default()));
+            let (mesh, material) = (scene.add_mesh(mesh), scene.add_material(material));
             scene.place("shape", mesh, material, DAffine3::IDENTITY);
             rastrum_io::save(&scene, &output, &Inputs::default())?
         } else {

@@ -117,7 +117,7 @@ impl MeshBuilder {
     fn part(&self, material: usize, corners: &[Corner]) -> MeshPart {
         let has_normals =
             self.shading != Normals::Given || corners.iter().any(|corner| corner.flat_on.is_none());
-        let Classes { of_item, firsts } = Classes::by_key(corners.len(), |nth| {
+        let Classes { of_item, firsts } = Classes::by_key(corners.len(), corners.len() / 4, |nth| {
             let Corner { position, color, uv, normal, flat_on } = corners[nth];
             (position, color, uv, has_normals.then(|| (bits(normal), flat_on)))
         });

@@ -8,7 +8,7 @@ use rastrum_math::{DVec3, Vec3};
 
 use crate::memory::collect;
 use crate::mesh::for_each_list;
-use crate::{Indices, Mesh};
+use crate::{Indices, Mesh, Topology};
 
 /// Items sorted into classes, which are numbered in order of appearance.
 pub(crate) struct Classes {
@@ -19,10 +19,10 @@ pub(crate) struct Classes {
 }
 
 impl Classes {
-    /// Sorts the items `0..count` by `key`.
-    pub fn by_key<K: Hash + Eq>(count: usize, key: impl Fn(usize) -> K) -> Self {
+    /// Sorts the items `0..count` by `key`, with room for `expected` classes at first.
+    pub fn by_key<K: Hash + Eq>(count: usize, expected: usize, key: impl Fn(usize) -> K) -> Self {
         let hasher = DefaultHashBuilder::default();
-        let mut table = HashTable::<u32>::with_capacity(count);
+        let mut table = HashTable::<u32>::with_capacity(expected);
         let mut firsts: Vec<u32> = Vec::new();
         let of_item = (0..count).map(|item| {
             let wanted = key(item);
@@ -94,7 +94,7 @@ impl Mesh {
         let Self { positions, normals, tangents, uvs, second_uvs, colors, .. } = &*self;
         let common = |vertex| (bits(positions[vertex]), bits(at(normals, vertex)), bits(at(uvs, vertex)));
         let classes = if !(tangents.is_empty() && second_uvs.is_empty() && colors.is_empty()) {
-            Classes::by_key(positions.len(), |vertex| {
+            Classes::by_key(positions.len(), self.expected_classes(), |vertex| {
                 let rare =
                     (bits(at(tangents, vertex)), bits(at(second_uvs, vertex)), bits(at(colors, vertex)));
                 (common(vertex), rare)
@@ -102,7 +102,7 @@ impl Mesh {
         } else if normals.is_empty() && uvs.is_empty() {
             self.classes_by_position()
         } else {
-            Classes::by_key(positions.len(), common)
+            Classes::by_key(positions.len(), self.expected_classes(), common)
         };
         self.indices =
             Indices::narrowed(collect(self.corners().map(|vertex| classes.of_item[vertex as usize])));
@@ -139,8 +139,14 @@ impl Mesh {
         }
     }
 
+    /// A guess at the number of distinct vertices. A table that is too large falls out of the cache.
+    fn expected_classes(&self) -> usize {
+        let is_soup = self.indices == Indices::None && self.topology == Topology::Triangles;
+        self.positions.len() / if is_soup { 4 } else { 1 }
+    }
+
     fn classes_by_position(&self) -> Classes {
-        Classes::by_key(self.positions.len(), |vertex| bits(self.positions[vertex]))
+        Classes::by_key(self.positions.len(), self.expected_classes(), |vertex| bits(self.positions[vertex]))
     }
 
     /// Numbers the distinct positions. Gives that number for each corner, and a vertex at each position.
