@@ -1,9 +1,9 @@
 //! Sorting an OBJ file's primitives into meshes.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use rastrum_mesh::{Indices, Mesh, Topology};
 
 use super::chunk::{Change, Chunk, PerList, Shape};

@@ -70,8 +70,9 @@ impl Libraries {
                     defined.push((text::name(words.rest_of_line()).into_owned(), Definition::default()));
                 }
                 (keyword, Some((_, definition))) => {
+                    let is_faulty = definition.add(keyword, &mut words).is_none();
                     // Counting the line of every fault would take quadratic time.
-                    if definition.add(keyword, &mut words).is_none() && faults < MOST_FAULTS {
+                    if is_faulty && faults < MOST_FAULTS {
                         loader.warn(format_args!(
                             "material file \"{file_name}\": {}",
                             words.expected("a number")
