@@ -2,6 +2,7 @@
 
 mod bench;
 mod convert;
+mod demos;
 mod info;
 mod loading;
 mod mesh;
@@ -22,6 +23,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 enum Command {
     Render(render::Render),
     Bench(bench::Bench),
+    Demos(demos::Demos),
     Info(info::Summary),
     Convert(convert::Convert),
     Mesh(mesh::Generate),
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
     let outcome = match terminal::parse_arguments() {
         Command::Render(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Demos(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Mesh(command) => command.run(),

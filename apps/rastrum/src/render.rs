@@ -1,40 +1,139 @@
 //! `rastrum render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use rastrum_io::Picture;
-use rastrum_scene::Renderer;
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rastrum_gallery::Demo;
+use rastrum_io::{Aim, Channels, Event, Inputs, OutputPattern, Picture, Product, RenderJob, read_cameras};
+use rastrum_scene::{Canvas, Format};
 
 use crate::loading::Loading;
-use crate::shot::{Shot, orbit};
+use crate::shot::{MOST_FRAMES, Shot};
 use crate::{Outcome, terminal};
 
-/// Write a picture of a model
+/// Write pictures, turntables or data sets of models
 #[derive(clap::Args)]
 pub struct Render {
-    /// The model to read: .gltf, .glb, .obj, .stl or .ply
-    file: PathBuf,
-    /// The picture to write
-    #[arg(long, short)]
+    /// The models to read: .gltf, .glb, .obj, .stl or .ply
+    #[arg(id = "FILE", required_unless_present = "demo", conflicts_with = "demo")]
+    files: Vec<PathBuf>,
+    /// The .png, .jpg or .webp to write. {stem}, {ext} and {parent} stand for parts of each model's path
+    #[arg(long, short, value_name = "PATH")]
     output: PathBuf,
-    /// Look through the file's Nth camera, from 0
-    #[arg(long, value_name = "N")]
-    camera: Option<usize>,
+    #[command(flatten)]
+    loading: Loading,
     #[command(flatten)]
     shot: Shot,
     #[command(flatten)]
-    loading: Loading,
+    series: Series,
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Turntables and data sets")]
+struct Series {
+    /// Circle the model in N frames: one looping .gif or .png, or numbered pictures if the output has {frame}
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    #[arg(conflicts_with_all = ["camera", "position", "target"])]
+    turntable: Option<u32>,
+    /// The turntable's frames a second [default: 30]
+    #[arg(long, value_name = "N", requires = "turntable", value_parser = value_parser!(u16).range(1..=1000))]
+    fps: Option<u16>,
+    /// Write a data set into the output folder: N views from all round, or on a ring with --elevation
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    #[arg(conflicts_with_all = ["camera", "position", "target", "turntable"])]
+    views: Option<u32>,
+    /// Write a data set through the cameras in this file, or with --camera one picture
+    #[arg(long, value_name = "JSON")]
+    #[arg(conflicts_with_all = ["views", "turntable", "size", "azimuth", "elevation", "position", "target"])]
+    #[arg(conflicts_with_all = ["orthographic", "fov", "margin"])]
+    cameras: Option<PathBuf>,
+    /// Write a data set with each view's depth along the view axis
+    #[arg(long)]
+    depth: bool,
+    /// Write a data set with each view's normals, in the model's coordinates
+    #[arg(long)]
+    normals: bool,
+    /// Write a data set with each view's object ids
+    #[arg(long)]
+    ids: bool,
 }
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let (loaded, settings, size) = (self.loading.load(&self.file)?, self.shot.settings(), self.shot.size);
-        terminal::warnings(&self.file, loaded.scene.prepare(&settings));
-        let camera = match self.camera {
-            Some(index) => loaded.scene.cameras.get(index).ok_or("the file has no such camera")?.camera,
-            None => orbit(&loaded.scene, 0.6),
+        let (output, inputs) = (OutputPattern::new(&self.output), Inputs::from_iter(&self.series.cameras));
+        if let Some((name, demo)) = self.shot.open_demo(self.series == Series::default())? {
+            return self.save_demo(demo, &output.for_model(&name)?, &inputs);
+        }
+        let job = self.extended(self.shot.job(), &output)?;
+        let bar = progress_bar(self.files.len() * job.aim.count())?;
+        let report = |model: &Path, event| match event {
+            Event::Progress(views) => bar.inc(views as u64),
+            Event::Warning(warning) => bar.suspend(|| terminal::warnings(model, [warning])),
+            Event::Failed(error) if error.path() == Some(model) => bar.suspend(|| terminal::error(error)),
+            Event::Failed(error) => {
+                bar.suspend(|| terminal::error(format_args!("{}: {error}", model.display())))
+            }
         };
-        let canvas = Renderer::new().picture(&loaded.scene, &camera, &settings, size)?;
-        Ok(Picture { size, rgba: canvas.bytes() }.save(&self.output, &loaded.inputs)?)
+        match (job.run(&self.files, &output, &self.loading.options(), inputs, &report)?, self.files.len()) {
+            (0, _) => Ok(()),
+            // Its error is printed, and there is nothing to sum up.
+            (_, 1) => {
+                bar.finish_and_clear();
+                std::process::exit(1)
+            }
+            (failed, all) => Err(format!("{failed} of {all} models failed").into()),
+        }
     }
+
+    fn save_demo(&self, mut demo: Box<dyn Demo>, output: &OutputPattern, inputs: &Inputs) -> Outcome {
+        if let Some(stage) = demo.stage() {
+            let (job, mut scene) = (self.extended(self.shot.job_on(stage), output)?, stage.scene.clone());
+            let bar = progress_bar(job.aim.count())?;
+            job.pose(&mut scene)?;
+            return Ok(job.save(&scene, output, inputs, &|| bar.inc(1))?);
+        }
+        let mut canvas = Canvas::new(self.shot.size, Format::Rgba8Srgb)?;
+        demo.draw(canvas.target())?;
+        Ok(Picture { size: canvas.size(), rgba: canvas.bytes() }.save(output.path(0, 1), inputs)?)
+    }
+
+    /// `job`, with the cameras and the product of a turntable or data set if one is asked for.
+    fn extended(&self, mut job: RenderJob, output: &OutputPattern) -> Outcome<RenderJob> {
+        let (series, aiming) = (&self.series, &self.shot.aiming);
+        let ring = series.turntable.or(series.views.filter(|_| aiming.elevation.is_some()));
+        if let Some(count) = ring {
+            job.aim = Aim::Around(aiming.viewpoint().turntable(count as usize));
+        } else if let Some(count) = series.views {
+            job.aim = Aim::Around(aiming.viewpoint().sphere(count as usize));
+        } else if let Some(path) = &series.cameras {
+            let mut views = read_cameras(path, &self.loading.options().limits)?;
+            if let Some(wanted) = &aiming.camera {
+                let view = wanted.parse().ok().and_then(|number: usize| views.get(number));
+                let last = views.len() - 1;
+                views = vec![*view.ok_or(format!(
+                    "{}: there is no view {wanted}: the file has 0 to {last}",
+                    path.display()
+                ))?];
+            }
+            job.aim = Aim::Given(views);
+        }
+        let channels = Channels { depth: series.depth, normals: series.normals, ids: series.ids };
+        let has_all_cameras = series.cameras.is_some() && aiming.camera.is_none();
+        if series.views.is_some() || has_all_cameras || channels != Channels::default() {
+            job.product = Product::DataSet(channels);
+        } else if series.turntable.is_some() && !output.numbers_frames() {
+            job.product = Product::Animation { frames_per_second: series.fps.unwrap_or(30) };
+        }
+        Ok(job)
+    }
+}
+
+/// A bar that shows only on a terminal, and only for several pictures.
+fn progress_bar(pictures: usize) -> Outcome<ProgressBar> {
+    if pictures < 2 {
+        return Ok(ProgressBar::hidden());
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} pictures, {eta} left")?;
+    Ok(ProgressBar::new(pictures as u64).with_style(style).with_finish(ProgressFinish::AndClear))
 }

@@ -31,6 +31,11 @@ pub trait Demo: Send {
         self.stage().map_or(0, |stage| stage.scene.primitive_count(Topology::Triangles))
     }
 
+    /// Whether time changes nothing in it, so that a viewer need not draw it again.
+    fn is_still(&self) -> bool {
+        false
+    }
+
     /// Its keys, each with what it does and how that is set now.
     fn keys(&self) -> Vec<Key> {
         Vec::new()

@@ -1,6 +1,8 @@
 #![cfg_attr(feature = "scene", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "scene"), doc = "Meshes in and out as OBJ, STL and PLY.")]
 
+#[cfg(feature = "scene")]
+mod capture;
 mod error;
 mod format;
 mod geometry;
@@ -20,6 +22,8 @@ mod scene;
 mod stl;
 mod text;
 
+#[cfg(feature = "scene")]
+pub use capture::{Aim, Channels, Event, OutputPattern, Product, RenderJob, View, read_cameras};
 pub use error::{Cause, Error, Warning};
 pub use format::Format;
 pub use geometry::{PlacedMesh, read_meshes, write_mesh};

@@ -17,6 +17,11 @@ impl Inputs {
         self.0.extend(fs::canonicalize(path));
     }
 
+    /// Whether the file at `path` is one of them.
+    pub fn contains(&self, path: impl AsRef<Path>) -> bool {
+        fs::canonicalize(path).is_ok_and(|real| self.0.contains(&real))
+    }
+
     /// The real paths of the files, in no order.
     pub fn iter(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().map(PathBuf::as_path)

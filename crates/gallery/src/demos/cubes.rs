@@ -16,11 +16,10 @@ pub struct Cubes {
 impl Cubes {
     pub fn new() -> Result<Self> {
         let mut scene = Scene::default();
-        let tiles = scene.add_image(paint::tiles());
+        let tiles = paint::tiled(&mut scene);
         let unlit = scene.add_material(Material { unlit: true, ..Material::default() });
         let lit = scene.add_material(paint::plastic(PALETTE[1]));
-        let textured =
-            scene.add_material(Material { base_color_map: Some(tiles.into()), ..Material::default() });
+        let textured = scene.add_material(tiles);
 
         // Each corner's place is its colour, so this one is the RGB cube.
         let corners = CubeColors::PerCorner(Cube::CORNERS.map(|corner| ((corner + 1.0) / 2.0).extend(1.0)));

@@ -1,6 +1,15 @@
 //! The list of demos.
 
 mod cubes;
+mod indexed;
+mod points;
+mod pyramid;
+mod shader;
+mod shadows;
+mod shapes;
+mod sphere;
+mod tubes;
+mod water;
 
 use crate::{Demo, Error, Result};
 
@@ -15,11 +24,58 @@ pub struct Entry {
 }
 
 /// Every demo, from the simplest on.
-pub const DEMOS: &[Entry] = &[Entry {
-    name: "cubes",
-    description: "Five cubes: wire, colour per vertex, colour per face, lit and textured",
-    make: || Ok(Box::new(cubes::Cubes::new()?)),
-}];
+pub const DEMOS: &[Entry] = &[
+    Entry {
+        name: "points",
+        description: "A turning cloud of points, in parallel or central projection",
+        make: || Ok(Box::new(points::Points::new()?)),
+    },
+    Entry {
+        name: "indexed",
+        description: "Two triangles from five vertices, and a cube's quads as polylines",
+        make: || Ok(Box::new(indexed::Indexed::default())),
+    },
+    Entry {
+        name: "cubes",
+        description: "Five cubes: wire, colour per vertex, colour per face, lit and textured",
+        make: || Ok(Box::new(cubes::Cubes::new()?)),
+    },
+    Entry {
+        name: "sphere",
+        description: "A globe that builds up triangle by triangle",
+        make: || Ok(Box::new(sphere::Globe::new()?)),
+    },
+    Entry {
+        name: "pyramid",
+        description: "Pyramids from the mesh builder, whose apex circles",
+        make: || Ok(Box::new(pyramid::Pyramids::new()?)),
+    },
+    Entry {
+        name: "tubes",
+        description: "Bézier tubes that writhe, swept anew each frame",
+        make: || Ok(Box::new(tubes::Tubes::new()?)),
+    },
+    Entry {
+        name: "water",
+        description: "Waves over terrain, with normals made anew each frame",
+        make: || Ok(Box::new(water::Water::new()?)),
+    },
+    Entry {
+        name: "shader",
+        description: "A textured pyramid with a fragment shader of its own",
+        make: || Ok(Box::new(shader::ShadedPyramid::new()?)),
+    },
+    Entry {
+        name: "shapes",
+        description: "Every shape generator, side by side",
+        make: || Ok(Box::new(shapes::Shapes::new()?)),
+    },
+    Entry {
+        name: "shadows",
+        description: "A shadow map, in two passes",
+        make: || Ok(Box::new(shadows::Shadows::new()?)),
+    },
+];
 
 /// The demo called `name`, in any letter case.
 ///

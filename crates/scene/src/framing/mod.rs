@@ -4,6 +4,7 @@ mod outline;
 mod viewpoint;
 
 use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec2, DVec3, Projection, UVec2, dvec2};
+use rastrum_mesh::Topology;
 use rayon::prelude::*;
 
 use self::outline::Outline;
@@ -53,23 +54,34 @@ impl Fit {
     pub fn camera(&self, viewpoint: Viewpoint) -> Camera {
         let turn = viewpoint.turn(self.up);
         let pose = DAffine3::from_rotation_translation(turn, self.target + turn * DVec3::Z * self.distance);
-        self.framing.camera(pose, self.distance, &self.bounds)
+        holding(Camera { pose, projection: self.framing.lens(self.distance) }, &self.bounds)
     }
 }
 
 impl Framing {
-    fn camera(&self, pose: DAffine3, distance: f64, bounds: &Bounds) -> Camera {
-        let middle = pose.matrix3.z_axis.dot(pose.translation - bounds.center());
-        let far = 1.25 * (middle + bounds.radius()).max(distance);
-        let near = (middle - bounds.radius()) * 0.75;
-        let projection = if self.orthographic {
-            let height = 2.0 * distance * (self.fov_y / 2.0).tan();
-            Projection::Orthographic { height, near: near.max(0.0), far }
+    /// The lens for a target at `distance`, with planes that are yet to be placed.
+    fn lens(&self, distance: f64) -> Projection {
+        let (fov_y, near, far) = (self.fov_y, 0.0, 0.0);
+        if self.orthographic {
+            Projection::Orthographic { height: 2.0 * distance * (fov_y / 2.0).tan(), near, far }
         } else {
-            Projection::Perspective { fov_y: self.fov_y, near: near.max(far * NEAREST), far }
-        };
-        Camera { pose, projection }
+            Projection::Perspective { fov_y, near, far }
+        }
     }
+}
+
+/// `camera` with near and far planes that hold whatever of `bounds` lies before it.
+fn holding(mut camera: Camera, bounds: &Bounds) -> Camera {
+    let (middle, radius) = (camera.forward().dot(bounds.center() - camera.eye()), bounds.radius());
+    let least = if camera.projection.is_parallel() { 0.0 } else { NEAREST };
+    let (Projection::Perspective { near, far, .. }
+    | Projection::Orthographic { near, far, .. }
+    | Projection::Pinhole { near, far, .. }
+    | Projection::Calibrated { near, far, .. }
+    | Projection::CalibratedParallel { near, far, .. }) = &mut camera.projection;
+    *far = 1.25 * (middle.max(0.0) + radius);
+    *near = (0.75 * (middle - radius)).max(least * *far);
+    camera
 }
 
 impl Scene {
@@ -127,9 +139,19 @@ impl Scene {
 
     /// A camera at `eye` that faces `target`, with near and far planes that suit the scene.
     pub fn camera_at(&self, eye: DVec3, target: DVec3, framing: &Framing) -> Camera {
-        let unused = Projection::Orthographic { height: 1.0, near: 0.0, far: 1.0 };
-        let pose = Camera::look_at(eye, target, self.up.vector(), unused).pose;
-        framing.camera(pose, eye.distance(target), &sized(self.rough_bounds()))
+        self.fit_depth(Camera::look_at(eye, target, self.up.vector(), framing.lens(eye.distance(target))))
+    }
+
+    /// `camera` with near and far planes that hold whatever of the scene lies before it.
+    pub fn fit_depth(&self, camera: Camera) -> Camera {
+        holding(camera, &sized(self.rough_bounds()))
+    }
+
+    /// The side in pixels at which the scene's points show well if it fills a picture of `size`: the fewer
+    /// they are, the larger.
+    pub fn point_size(&self, size: UVec2) -> f32 {
+        let (side, points) = (size.min_element() as f32, self.primitive_count(Topology::Points) as f32);
+        (0.6 * side / points.sqrt()).min(side / 160.0).round().max(1.0)
     }
 }
 

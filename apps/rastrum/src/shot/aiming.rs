@@ -1,0 +1,81 @@
+//! The options that place the camera.
+
+use rastrum_io::Aim;
+use rastrum_math::DVec3;
+use rastrum_scene::{Framing, Up, Viewpoint};
+
+use super::values::{finite, one_of, point, within};
+
+const AXES: &[(&str, Up)] = &[
+    ("x", Up::X),
+    ("y", Up::Y),
+    ("z", Up::Z),
+    ("+x", Up::X),
+    ("+y", Up::Y),
+    ("+z", Up::Z),
+    ("-x", Up::NegX),
+    ("-y", Up::NegY),
+    ("-z", Up::NegZ),
+];
+
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Camera")]
+pub struct Aiming {
+    /// Degrees round the model, from its front towards the right [default: 35]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = finite)]
+    azimuth: Option<f64>,
+    /// Degrees above the horizon [default: 20]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = within(-90.0..=90.0))]
+    pub elevation: Option<f64>,
+    /// Put the camera at this point, in the model's coordinates
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    #[arg(conflicts_with_all = ["azimuth", "elevation", "margin"])]
+    position: Option<DVec3>,
+    /// With --position, the point that it faces [default: the model's middle]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point, requires = "position")]
+    #[arg(conflicts_with_all = ["azimuth", "elevation", "margin"])]
+    target: Option<DVec3>,
+    /// Look through one of the file's cameras, by its number from 0 or its name
+    #[arg(long, value_name = "N|NAME")]
+    #[arg(conflicts_with_all = ["azimuth", "elevation", "position", "target", "orthographic", "fov", "margin"])]
+    pub camera: Option<String>,
+    /// Project in parallel, without perspective
+    #[arg(long)]
+    orthographic: bool,
+    /// The vertical field of view [default: 30]
+    #[arg(long, value_name = "DEGREES", value_parser = within(0.1..=179.0))]
+    fov: Option<f64>,
+    /// The share of the picture that stays empty at each edge [default: 0.04]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true, value_parser = within(-10.0..=0.49))]
+    margin: Option<f64>,
+    /// The axis that points up [default: z for STL, y for the rest]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = one_of(AXES))]
+    pub up: Option<Up>,
+}
+
+impl Aiming {
+    pub fn viewpoint(&self) -> Viewpoint {
+        let default = Viewpoint::default();
+        Viewpoint {
+            azimuth: self.azimuth.map_or(default.azimuth, f64::to_radians),
+            elevation: self.elevation.map_or(default.elevation, f64::to_radians),
+        }
+    }
+
+    pub fn aim(&self) -> Aim {
+        match (&self.camera, self.position) {
+            (Some(camera), _) => Aim::Own(camera.clone()),
+            (None, Some(eye)) => Aim::From { eye, target: self.target },
+            (None, None) => Aim::Around(vec![self.viewpoint()]),
+        }
+    }
+
+    pub fn framing(&self) -> Framing {
+        let default = Framing::default();
+        Framing {
+            fov_y: self.fov.map_or(default.fov_y, f64::to_radians),
+            orthographic: self.orthographic,
+            margin: self.margin.unwrap_or(default.margin),
+        }
+    }
+}
