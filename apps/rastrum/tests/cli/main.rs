@@ -1,5 +1,7 @@
 //! Tests of the program, run as users run it.
 
+mod data_sets;
 mod files;
 mod mesh;
+mod pictures;
 mod support;

@@ -1,4 +1,5 @@
 //! Tests of the public API.
 
 mod animation;
+mod framing;
 mod pick;
