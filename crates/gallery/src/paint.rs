@@ -89,7 +89,7 @@ pub fn planet() -> Image {
     Image::from_fn("planet", size, |x, y| {
         let (around, down) = (TAU * x as f32 / size.x as f32, PI * y as f32 / size.y as f32);
         let place = Vec3::new(down.sin() * around.sin(), down.cos(), down.sin() * around.cos());
-        let ground = gradient(LAND, hills(2.4 * place + 0.7) - 0.08 + 2.0 * place.y.powi(24));
+        let ground = gradient(LAND, hills(2.4 * place + 0.7) + 0.02 + 1.2 * place.y.powi(40));
         let from_equator = (y as f32 + 0.5 - size.y as f32 / 2.0).abs();
         let arrow = (2.5 - ((x % 48) as f32 - 30.0 + from_equator).abs()).min(9.0 - from_equator);
         texel(ground.lerp(Vec3::ONE, arrow.clamp(0.0, 1.0)))

@@ -42,7 +42,8 @@ impl Cubes {
 
 impl Demo for Cubes {
     fn update(&mut self, seconds: f64) -> Result {
-        let turn = DMat3::from_rotation_x(0.5 + 0.3 * seconds) * DMat3::from_rotation_y(0.5 * seconds - 0.6);
+        let turn = DMat3::from_rotation_x(0.55 + 0.2 * (0.8 * seconds).sin())
+            * DMat3::from_rotation_y(0.45 * seconds - 0.75);
         for cube in &mut self.stage.scene.objects {
             cube.transform.matrix3 = turn;
         }

@@ -109,7 +109,7 @@ impl Demo for Shadows {
         let [_, knot, ball, cube] = &mut self.bodies;
         knot.to_world = Mat4::from_rotation_translation(tumble, vec3(0.0, 1.5, 0.0));
         ball.to_world = circling(vec3(2.1, 0.45 + (3.0 * angle).sin().abs(), 0.0));
-        cube.to_world = circling(vec3(-2.1, 0.35, 0.0));
+        cube.to_world = circling(vec3(-0.5, 0.35, -2.1));
         Ok(())
     }
 
@@ -124,7 +124,7 @@ impl Demo for Shadows {
         let size = target.size();
         let half_height = (0.38 * f64::from(size.y) / f64::from(size.x)).max(0.28);
         let lens = Projection::Perspective { fov_y: 2.0 * half_height.atan(), near: 1.0, far: 20.0 };
-        let camera = Camera::look_at(dvec3(0.0, 4.5, 8.5), dvec3(0.0, 0.45, 0.0), DVec3::Y, lens);
+        let camera = Camera::look_at(dvec3(0.0, 3.9, 9.2), dvec3(0.0, 0.55, 0.0), DVec3::Y, lens);
         let (to_clip, map) = (camera.to_clip(size).as_mat4(), Some(self.map.as_data_texture()?));
         let draws =
             self.bodies.each_ref().map(|body| body.draw(to_clip, to_light, map, DepthBias::default()));

@@ -4,14 +4,14 @@ use std::f64::consts::TAU;
 
 use rastrum_math::{DAffine3, Vec2, Vec4, dvec3, srgb_to_linear, vec3};
 use rastrum_mesh::shapes::HeightField;
-use rastrum_mesh::{Mesh, Shape};
+use rastrum_mesh::{Indices, Mesh, Shape};
 use rastrum_raster::Target;
 use rastrum_scene::{Material, MeshId, Scene, Settings};
 
 use crate::{Demo, Result, Stage, paint};
 
 const SIZE: Vec2 = Vec2::splat(6.0);
-const STEPS: u32 = 80;
+const STEPS: u32 = 64;
 
 pub struct Water {
     stage: Stage,
@@ -21,8 +21,8 @@ pub struct Water {
 }
 
 fn land(x: f32, z: f32) -> f32 {
-    let island = (-0.4 * (x * x + z * z)).exp();
-    1.3 * island - 0.45 + (0.12 + 0.45 * island) * paint::hills(vec3(1.4 * x + 2.0, 0.8, 1.4 * z + 1.0))
+    let island = (-0.3 * (x * x + z * z)).exp();
+    0.95 * island - 0.42 + (0.15 + 0.42 * island) * paint::hills(vec3(1.4 * x + 2.0, 0.8, 1.4 * z + 1.0))
 }
 
 fn color(height: f32) -> Vec4 {
@@ -34,8 +34,10 @@ impl Water {
         let mut terrain = HeightField { height: land, size: SIZE, columns: STEPS, rows: STEPS }.build()?;
         let depths = terrain.positions.iter().map(|position| color(position.y.min(-0.02))).collect();
         terrain.colors = terrain.positions.iter().map(|position| color(position.y.max(0.01))).collect();
-        // A shallow sea bed stays out of sight under the edge of the sea.
-        terrain.positions.iter_mut().for_each(|position| position.y = position.y.max(-0.12));
+        // Land that no wave uncovers is never seen.
+        let shows =
+            |triangle: &[u32; 3]| triangle.iter().any(|&corner| terrain.positions[corner as usize].y > -0.08);
+        terrain.indices = Indices::narrowed(terrain.triangles().filter(shows).flatten().collect());
 
         let mut scene = Scene::default();
         let (terrain, sea) = (scene.add_mesh(terrain), scene.add_mesh(Mesh::default()));
@@ -43,7 +45,7 @@ impl Water {
         let wet = scene.add_material(Material { roughness: 0.2, ..Material::default() });
         scene.place("land", terrain, matte, DAffine3::IDENTITY);
         scene.place("sea", sea, wet, DAffine3::IDENTITY);
-        let stage = Stage::new(scene, Settings::default(), dvec3(6.4, 5.0, 7.8), dvec3(0.0, -0.35, 0.0));
+        let stage = Stage::new(scene, Settings::default(), dvec3(6.9, 4.4, 8.4), dvec3(0.0, -0.25, 0.0));
         Ok(Self { stage, sea, depths })
     }
 }
