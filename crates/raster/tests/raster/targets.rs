@@ -1,0 +1,156 @@
+//! Target formats, what a pass keeps, and targets as textures.
+
+use rastrum_raster::prelude::*;
+
+use crate::probe::*;
+
+/// A strip over the columns from `left` to `right` of a target of `size`.
+fn band(size: UVec2, left: f32, right: f32, depth: f32, color: Vec4) -> [Vertex; 4] {
+    [(left, 0), (left, size.y), (right, 0), (right, size.y)]
+        .map(|(x, y)| vertex_at(vec2(x, y as f32), size, depth, 1.0, color))
+}
+
+#[test]
+fn each_format_stores_its_own_layout() {
+    let vertices = cover_all(|_| vec4(1.5, 0.5, -0.2, 0.2));
+    let expected = [
+        (Format::Rgba8Unorm, vec![u32::from_le_bytes([255, 128, 0, 51])]),
+        (Format::Rgba8Srgb, vec![u32::from_le_bytes([255, 188, 0, 51])]),
+        (Format::Xrgb8Unorm, vec![0x00ff_8000]),
+        (Format::Xrgb8Srgb, vec![0x00ff_bc00]),
+        (Format::R32Float, vec![1.5_f32.to_bits()]),
+        (Format::Rgba32Float, [1.5, 0.5, -0.2, 0.2].map(f32::to_bits).to_vec()),
+    ];
+    for (format, pixel) in expected {
+        let size = uvec2(83, 3);
+        let mut drawn = render(
+            &mut Rasterizer::new(),
+            size,
+            format,
+            Samples::One,
+            &[Draw::new(Probe::default(), &vertices).state(strip())],
+        );
+        assert_eq!(drawn.words(), pixel.repeat(83 * 3), "{format:?}");
+        let mut cleared = Canvas::new(size, format).unwrap();
+        Rasterizer::new().render(Pass::new(cleared.target()).clear(vertices[0].color), &[]).unwrap();
+        assert_eq!(cleared, drawn);
+        // A draw that changes nothing still takes every tile in and out.
+        let unseen = Draw::new(Probe::default(), &vertices).state(State { color_write: false, ..strip() });
+        Rasterizer::new()
+            .render(Pass::new(drawn.target()).keep_color().samples(Samples::Four), &[unseen])
+            .unwrap();
+        assert_eq!(cleared, drawn);
+    }
+}
+
+#[test]
+fn an_integer_target_keeps_every_bit_and_is_never_averaged() {
+    let size = uvec2(20, 20);
+    let (vertices, mut canvas) =
+        (band(size, 0.0, 10.0, 0.5, Vec4::ONE), Canvas::new(size, Format::R32Uint).unwrap());
+    let draw = Draw::new(showing(Show::Primitive), &vertices).state(strip());
+    Rasterizer::new()
+        .render(Pass::new(canvas.target()).clear_integer(0xffc0_0001).samples(Samples::Four), &[draw])
+        .unwrap();
+    for (pixel, &id) in pixels(size).zip(canvas.words()) {
+        let sample = pixel.as_vec2() + vec2(0.375, 0.125);
+        assert_eq!(
+            id,
+            if pixel.x >= 10 { 0xffc0_0001 } else { 1 + u32::from(2.0 * sample.x + sample.y > 20.0) }
+        );
+    }
+}
+
+#[test]
+fn an_edge_resolves_to_premultiplied_colour_in_linear_light() {
+    let size = uvec2(2, 1);
+    let vertices = band(size, 0.0, 1.5, 0.5, Vec4::ONE);
+    let half = |format| {
+        render(
+            &mut Rasterizer::new(),
+            size,
+            format,
+            Samples::Four,
+            &[Draw::new(Probe::default(), &vertices).state(strip())],
+        )
+        .rgba()[1]
+    };
+    assert_eq!(half(Format::Rgba8Srgb), [188, 188, 188, 128]);
+    assert_eq!(half(Format::Rgba8Unorm), [128; 4]);
+}
+
+#[test]
+fn a_second_pass_can_keep_the_colour_and_depth_of_the_first() {
+    let size = uvec2(150, 70);
+    let (near, far) = (band(size, 10.0, 50.0, 0.25, Vec4::X), band(size, 30.0, 100.0, 0.5, Vec4::Y));
+    let draws = [&near, &far].map(|vertices| Draw::new(Probe::default(), vertices).state(strip()));
+    let [mut color, mut depth] =
+        [Format::Rgba8Unorm, Format::R32Float].map(|format| Canvas::new(size, format).unwrap());
+    let mut rasterizer = Rasterizer::new();
+    rasterizer.render(Pass::new(color.target()).depth(depth.target()), &draws[..1]).unwrap();
+    rasterizer
+        .render(Pass::new(color.target()).depth(depth.target()).keep_color().keep_depth(), &draws[1..])
+        .unwrap();
+    for (index, pixel) in pixels(size).enumerate() {
+        let expected = match pixel.x {
+            10..50 => ([255, 0, 0, 0], 0.25),
+            50..100 => ([0, 255, 0, 0], 0.5),
+            _ => ([0; 4], 1.0),
+        };
+        assert_eq!((color.rgba()[index], depth.floats()[index]), expected);
+    }
+}
+
+#[test]
+fn a_finished_picture_is_a_texture() {
+    let size = uvec2(31, 17);
+    let vertices = cover_all(|corner| corner.extend(0.5).extend(1.0));
+    let picture = |show| {
+        render(
+            &mut Rasterizer::new(),
+            size,
+            Format::Rgba8Srgb,
+            Samples::One,
+            &[Draw::new(showing(show), &vertices).state(strip())],
+        )
+    };
+    let first = picture(Show::Color);
+    assert_eq!(picture(Show::Texture(&first.to_texture().unwrap(), Sampler::NEAREST)), first);
+}
+
+#[test]
+fn a_shadow_map_darkens_the_floor_where_geometry_says() {
+    let (size, map_size) = (uvec2(96, 96), uvec2(512, 512));
+    let parallel = |height| Projection::Orthographic { height, near: 0.0, far: 20.0 };
+    // The sun shines down at 45 degrees from +X, and the camera looks straight down on 8 by 8 units.
+    let sun = Camera::look_at(dvec3(6.0, 6.0, 0.0), DVec3::ZERO, DVec3::Y, parallel(12.0))
+        .to_clip(map_size)
+        .as_mat4();
+    let camera = Camera::look_at(dvec3(0.0, 9.0, 0.0), DVec3::ZERO, DVec3::NEG_Z, parallel(8.0))
+        .to_clip(size)
+        .as_mat4();
+    let square = |half: f32, y: f32, to_clip: Mat4| {
+        [(-half, -half), (-half, half), (half, -half), (half, half)].map(|(x, z)| {
+            let in_map = sun.project_point3(vec3(x, y, z)) * vec3(0.5, -0.5, 1.0) + vec3(0.5, 0.5, 0.0);
+            Vertex { position: to_clip * vec4(x, y, z, 1.0), color: in_map.extend(0.0) }
+        })
+    };
+    let casters = [square(4.0, 0.0, sun), square(1.0, 2.0, sun)];
+    let depth_bias = rastrum_raster::DepthBias { constant: 2.0, slope_scale: 2.0, clamp: 0.0 };
+    let draws = casters
+        .each_ref()
+        .map(|vertices| Draw::new(Probe::default(), vertices).state(State { depth_bias, ..strip() }));
+    let mut map = Canvas::new(map_size, Format::R32Float).unwrap();
+    Rasterizer::new().render(Pass::depth_only(map.target()), &draws).unwrap();
+
+    let (floor, show) =
+        (square(4.0, 0.0, camera), Show::Shadow(map.as_data_texture().unwrap(), Sampler::BILINEAR));
+    for (pixel, light) in pixels(size).zip(floats(
+        &mut Rasterizer::new(),
+        size,
+        Draw::new(showing(show), &floor).state(strip()),
+    )) {
+        let outside = ((pixel.as_vec2() + 0.5) / 12.0 - 4.0 - vec2(-2.0, 0.0)).abs().max_element() - 1.0;
+        assert!(outside.abs() < 0.05 || light.x == f32::from(outside > 0.0), "{pixel}: {light}");
+    }
+}
