@@ -47,7 +47,7 @@ impl Rect {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     /// The number after that of the draw's last primitive.
-    end: u32,
+    pub end: u32,
     per_instance: u32,
     /// Where in the indices the first primitive starts.
     pub first_index: u32,
@@ -120,10 +120,6 @@ impl Plan {
             samples: output.samples,
         })
     }
-
-    pub fn end(&self) -> u32 {
-        self.end
-    }
 }
 
 /// What the draws of a pass are drawn into.
@@ -173,6 +169,8 @@ fn drawable_pixels(size: UVec2, viewport: &Viewport, scissor: Option<Scissor>) -
 pub(crate) struct Schedule<'a> {
     pub draws: &'a [Draw<'a>],
     pub plans: &'a [Plan],
+    /// The end of each plan once more, packed tight for searching.
+    pub ends: &'a [u32],
 }
 
 /// One instance of one draw. Lanes never mix two of these.
@@ -189,12 +187,14 @@ pub(crate) struct Run<'a> {
 
 impl<'a> Schedule<'a> {
     pub fn primitive_count(&self) -> u32 {
-        self.plans.last().map_or(0, Plan::end)
+        self.ends.last().copied().unwrap_or(0)
     }
 
-    /// The run that holds the primitive with this `number`.
-    pub fn run_of(&self, number: u32) -> Run<'a> {
-        let index = self.plans.partition_point(|plan| plan.end <= number);
+    /// The run that holds the primitive with this `number`, which is in the draw at `earliest` or a later one.
+    pub fn run_of(&self, number: u32, earliest: usize) -> Run<'a> {
+        let later = &self.ends[earliest..];
+        let index =
+            earliest + if later[0] > number { 0 } else { later.partition_point(|&end| end <= number) };
         let (draw, plan) = (&self.draws[index], &self.plans[index]);
         let instances_after = (plan.end - 1 - number) / plan.per_instance;
         let end = plan.end - instances_after * plan.per_instance;

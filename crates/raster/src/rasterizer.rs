@@ -23,6 +23,7 @@ const SMALL_PASS: u32 = 128 * 128;
 pub struct Rasterizer {
     cap: Option<VectorLevel>,
     plans: Vec<Plan>,
+    ends: Vec<u32>,
     bins: Vec<Bins>,
     binners: Vec<Binner>,
     painters: Vec<Painter>,
@@ -56,9 +57,11 @@ impl Rasterizer {
         };
         self.plans.clear();
         for (index, draw) in draws.iter().enumerate() {
-            self.plans.push(Plan::new(index, draw, self.plans.last().map_or(0, Plan::end), &output)?);
+            self.plans.push(Plan::new(index, draw, self.plans.last().map_or(0, |plan| plan.end), &output)?);
         }
-        let schedule = Schedule { draws, plans: &self.plans };
+        self.ends.clear();
+        self.ends.extend(self.plans.iter().map(|plan| plan.end));
+        let schedule = Schedule { draws, plans: &self.plans, ends: &self.ends };
 
         let primitives = schedule.primitive_count();
         let per_job = primitives.div_ceil(MOST_JOBS).max(LEAST_JOB);

@@ -2,8 +2,9 @@
 //!
 //! Hardware gathers fetch a word at a time, and are slow on many processors. Here each lane's
 //! neighbouring words come in one plain load, and shuffles sort them into lanes.
+//!
+//! The loads are `unsafe` so that one vector operation can bound all 16 places at once.
 
-use crate::separately;
 use bytemuck::{Pod, cast_slice};
 use fearless_simd::{u32x4, u64x2};
 use glam::{Vec2, Vec3, Vec4};
@@ -65,50 +66,62 @@ gather!([f32; 4] => Vec4s, 4, |[x, y, z, w]| Vec4s::new(x.bitcast(), y.bitcast()
 /// What lies past the end of `values` reads as zero.
 #[inline(always)]
 pub fn gather_words<S: Simd, T: Pod, const N: usize>(values: &[T], index: U32s<S>) -> [U32s<S>; N] {
-    gather_rows::<S, T, N, 1>(values, index, 0)[0]
+    let (simd, places) = (index.token(), Row::of(index));
+    let spanned = (4 * N).div_ceil(size_of::<T>());
+    let limit = u32::try_from(values.len().saturating_sub(spanned - 1)).unwrap_or(u32::MAX);
+    if index.simd_lt(limit).all_true() {
+        #[expect(unsafe_code, reason = "see the module's docs")]
+        // SAFETY: every place is below `limit`, so the elements that its words span are in `values`.
+        return unsafe { load_unchecked(simd, values, in_memory(&places)) };
+    }
+    let mut words = [index; N];
+    for (lanes, row) in words.iter_mut().zip(&padded_words::<N>(cast_slice(values), size_of::<T>(), &places))
+    {
+        *lanes = row.u32s(simd);
+    }
+    words
 }
 
 /// For each lane, the square of four words whose top left one `index` names, in a picture with
-/// `stride` words to a row: `[[top left, top right], [bottom left, bottom right]]`.
-/// What lies past the end of `words` reads as zero.
+/// `STRIDE` words to a row: `[[top left, top right], [bottom left, bottom right]]`.
+/// A lane whose square does not lie within `words` gets the last one that does.
+///
+/// # Panics
+/// If `words` holds no square at all.
 #[inline(always)]
-pub fn gather_quads<S: Simd>(words: &[u32], index: U32s<S>, stride: usize) -> [[U32s<S>; 2]; 2] {
-    gather_rows(words, index, stride)
+pub fn gather_quads<S: Simd, const STRIDE: usize>(words: &[u32], index: U32s<S>) -> [[U32s<S>; 2]; 2] {
+    let last = words.len().checked_sub(STRIDE + 2).expect("the picture holds a square");
+    let places = Row::of(index.min(u32::try_from(last).unwrap_or(u32::MAX)));
+    let (simd, places) = (index.token(), in_memory(&places));
+    #[expect(unsafe_code, reason = "see the module's docs")]
+    // SAFETY: no place is past `last`, which leaves two words in `words`, and in the part from `STRIDE` on.
+    unsafe {
+        [load_unchecked(simd, words, places), load_unchecked(simd, &words[STRIDE..], places)]
+    }
 }
 
+/// Left to itself, the compiler would extract the places from their vector one by one, which is slower.
 #[inline(always)]
-fn gather_rows<S: Simd, T: Pod, const N: usize, const ROWS: usize>(
+fn in_memory(places: &Row) -> &Row {
+    std::hint::black_box(places);
+    places
+}
+
+/// # Safety
+/// The `N` words from each of `places` must lie within `values`.
+#[expect(unsafe_code, reason = "see the module's docs")]
+#[inline(always)]
+unsafe fn load_unchecked<S: Simd, T: Pod, const N: usize>(
+    simd: S,
     values: &[T],
-    index: U32s<S>,
-    stride: usize,
-) -> [[U32s<S>; N]; ROWS] {
-    separately!(index.token(), {
-        let (simd, places) = (index.token(), Row::of(index));
-        let reach = ((ROWS - 1) * stride).saturating_add((4 * N).div_ceil(size_of::<T>()) - 1);
-        let limit = u32::try_from(values.len().saturating_sub(reach)).unwrap_or(u32::MAX);
-        let mut rows = [[index; N]; ROWS];
-        if index.simd_lt(limit).all_true() {
-            for (row, lanes) in rows.iter_mut().enumerate() {
-                #[expect(unsafe_code, reason = "a bounds check for each lane slows texturing by a third")]
-                // SAFETY: every place is below `values.len() - reach`, so the `N` words from it lie within
-                // `values` in each row. `T` is plain data, so those bytes are initialised. The volatile read
-                // is of a local; it stops the compiler from extracting lanes one by one, which is slower.
-                let load = inlined!(|lane: usize| unsafe {
-                    let place = std::ptr::read_volatile(&places.0[lane]) as usize;
-                    values.as_ptr().add(row * stride).add(place).cast::<[u32; N]>().read_unaligned()
-                });
-                *lanes = transpose(simd, load);
-            }
-        } else {
-            for (row, lanes) in rows.iter_mut().enumerate() {
-                let words = padded_words::<N>(cast_slice(values), size_of::<T>(), places, row * stride);
-                for (lanes, words) in lanes.iter_mut().zip(&words) {
-                    *lanes = words.u32s(simd);
-                }
-            }
-        }
-        rows
-    })
+    places: &Row,
+) -> [U32s<S>; N] {
+    transpose(
+        simd,
+        #[inline(always)]
+        // SAFETY: the caller vouches for the range, and every byte of plain data is initialised.
+        |lane| unsafe { values.as_ptr().add(places.0[lane] as usize).cast::<[u32; N]>().read_unaligned() },
+    )
 }
 
 /// Turns `N` words for each lane into `N` vectors of lanes.
@@ -146,10 +159,10 @@ fn transpose<S: Simd, const N: usize>(simd: S, load: impl Fn(usize) -> [u32; N])
 /// The slow way, for lanes at or past the end.
 #[cold]
 #[inline(never)]
-fn padded_words<const N: usize>(bytes: &[u8], element: usize, places: Row, skip: usize) -> [Row; N] {
+fn padded_words<const N: usize>(bytes: &[u8], element: usize, places: &Row) -> [Row; N] {
     let mut rows = [Row::default(); N];
     for lane in 0..LANES {
-        let start = (places.0[lane] as usize).saturating_add(skip).saturating_mul(element);
+        let start = (places.0[lane] as usize).saturating_mul(element);
         let rest = bytes.get(start..).unwrap_or_default();
         let (mut words, present) = ([0_u32; N], rest.len().min(4 * N));
         bytemuck::cast_slice_mut(&mut words)[..present].copy_from_slice(&rest[..present]);

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use rastrum_math::UVec2;
-use rastrum_math::lanes::{LANES, Level, Mask, Simd, SimdBase, SimdMask, U32s, dispatch, lane_numbers};
+use rastrum_math::lanes::{Bytes, Level, Mask, Simd, SimdBase, SimdMask, U32s, dispatch, lane_numbers};
+use rastrum_math::{UVec2, inlined};
 
-use super::{ShapeList, Shapes, assemble};
+use super::{Assembler, Projected, Source};
 use crate::Error;
 use crate::plan::Schedule;
 use crate::tile::TILE_BITS;
@@ -41,51 +41,69 @@ impl Bins {
 
     /// A counting sort.
     #[inline(always)]
-    fn sort(&mut self, numbers: &[u32], extents: &[Extent]) {
+    fn sort(&mut self, numbers: &[u32], extents: &mut [u32]) {
         self.numbers.clear();
-        let Some(whole) = extents.iter().copied().reduce(Extent::union) else { return };
+        if numbers.is_empty() {
+            return;
+        }
         // Many large shapes get coarser bins, so that memory follows the count of primitives and not their area.
-        let entries = |coarseness| {
-            extents.iter().map(|extent| u64::from(extent.coarser(coarseness).area())).sum::<u64>()
-        };
         let budget = 4 * numbers.len() as u64 + (1 << 16);
-        let coarseness = (0..8).find(|&coarseness| entries(coarseness) <= budget).unwrap_or(8);
-        (self.coarseness, self.extent) = (coarseness, whole.coarser(coarseness));
+        self.coarseness = 0;
+        while extents.iter().map(|&extent| u64::from(Extent(extent).area())).sum::<u64>() > budget {
+            extents.iter_mut().for_each(|extent| *extent = *extent >> 1 & 0x7f7f_7f7f);
+            self.coarseness += 1;
+        }
+        let whole = Extent::around(extents);
+        self.extent = whole;
 
         // Counted two places on, so that placing the numbers moves each start to where it belongs.
         self.starts.clear();
-        self.starts.resize(self.extent.area() as usize + 2, 0);
-        for extent in extents {
-            extent.coarser(coarseness).for_each_within(self.extent, |bin| self.starts[bin + 2] += 1);
+        self.starts.resize(whole.area() as usize + 2, 0);
+        let starts = &mut self.starts[..];
+        for &extent in &*extents {
+            Extent(extent).for_each_within(whole, |bin| starts[bin + 2] += 1);
         }
         let mut total = 0;
-        for start in &mut self.starts {
+        for start in &mut *starts {
             total += *start;
             *start = total;
         }
         self.numbers.resize(total as usize, 0);
-        for (&number, extent) in numbers.iter().zip(extents) {
-            extent.coarser(coarseness).for_each_within(self.extent, |bin| {
-                let next = &mut self.starts[bin + 1];
-                self.numbers[*next as usize] = number;
+        let sorted = &mut self.numbers[..];
+        for (&number, &extent) in numbers.iter().zip(&*extents) {
+            Extent(extent).for_each_within(whole, |bin| {
+                let next = &mut starts[bin + 1];
                 *next += 1;
+                sorted[*next as usize - 1] = number;
             });
         }
     }
 }
 
 /// A rectangle of tiles or bins, with a byte for each of its left, top, right and bottom.
-#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Extent(u32);
 
 impl Extent {
     #[inline(always)]
-    fn of_shapes<S: Simd>(simd: S, shapes: &Shapes) -> U32s<S> {
-        let [left, top] = [shapes.first[0].u32s(simd) >> TILE_BITS, shapes.first[1].u32s(simd) >> TILE_BITS];
-        let [right, bottom] =
-            [shapes.last[0].u32s(simd) >> TILE_BITS, shapes.last[1].u32s(simd) >> TILE_BITS];
-        left | (top << 8) | (right << 16) | (bottom << 24)
+    fn of_shapes<S: Simd>(shapes: &Projected<S>) -> U32s<S> {
+        let ([left, top], [right, bottom]) = (shapes.first, shapes.last);
+        ((left >> TILE_BITS)
+            | (top >> TILE_BITS << 8)
+            | (right >> TILE_BITS << 16)
+            | (bottom >> TILE_BITS << 24))
+            .bitcast()
+    }
+
+    /// The least extent around all of `extents`.
+    #[inline(always)]
+    fn around(extents: &[u32]) -> Self {
+        let (mut least, mut most) = ([u32::MAX; 2], [0; 2]);
+        for &extent in extents {
+            least = [least[0].min(extent & 0xff), least[1].min(extent & 0xff00)];
+            most = [most[0].max(extent & 0xff_0000), most[1].max(extent & 0xff00_0000)];
+        }
+        Self(least[0] | least[1] | most[0] | most[1])
     }
 
     #[inline(always)]
@@ -97,17 +115,6 @@ impl Extent {
     fn area(self) -> u32 {
         let [left, top, right, bottom] = self.sides();
         (right - left + 1) * (bottom - top + 1)
-    }
-
-    #[inline(always)]
-    fn coarser(self, coarseness: u32) -> Self {
-        Self((self.0 >> coarseness) & (0x0101_0101 * (0xff >> coarseness)))
-    }
-
-    #[inline(always)]
-    fn union(self, other: Self) -> Self {
-        let (a, b) = (self.sides(), other.sides());
-        Self(a[0].min(b[0]) | a[1].min(b[1]) << 8 | a[2].max(b[2]) << 16 | a[3].max(b[3]) << 24)
     }
 
     /// Visits each bin, by its place in the rows of `whole`.
@@ -127,7 +134,7 @@ impl Extent {
 /// One thread's working memory for binning.
 #[derive(Debug, Default)]
 pub(crate) struct Binner {
-    shapes: ShapeList,
+    assembler: Assembler,
     /// The primitives that can be seen, and their extents.
     numbers: Vec<u32>,
     extents: Vec<u32>,
@@ -140,60 +147,55 @@ impl Binner {
         self.extents.clear();
         dispatch!(level, simd => {
             bins.error = self.survey(simd, schedule, numbers).err();
-            bins.sort(&self.numbers, bytemuck::cast_slice(&self.extents));
+            bins.sort(&self.numbers, &mut self.extents);
         });
     }
 
     #[inline(always)]
-    fn survey<S: Simd>(&mut self, simd: S, schedule: Schedule, mut numbers: Range<u32>) -> Result<(), Error> {
-        while !numbers.is_empty() {
-            let run = schedule.run_of(numbers.start);
-            let end = run.end.min(numbers.end);
-            for first in (numbers.start..end).step_by(LANES) {
-                let live = u16::MAX >> (LANES as u32).saturating_sub(end - first);
-                self.shapes.truncate(0);
-                let was_clipped = assemble(
-                    simd,
-                    &run,
-                    lane_numbers(simd) + (first - run.start),
-                    live,
-                    run.plan.rect,
-                    &mut self.shapes,
-                )?;
-                let known = self.numbers.len();
-                for shapes in self.shapes.as_slice() {
-                    let live = Mask::from_bitmask(simd, shapes.live.into());
-                    let lanes = [
-                        (&mut self.numbers, shapes.source.number.u32s(simd) + run.start),
-                        (&mut self.extents, Extent::of_shapes(simd, shapes)),
-                    ];
-                    for (list, values) in lanes {
-                        let len = list.len() + shapes.live.count_ones() as usize;
-                        list.extend_from_slice(values.compress(live).as_array());
-                        list.truncate(len);
-                    }
-                }
-                if was_clipped {
-                    self.join_pieces(known);
-                }
+    fn survey<S: Simd>(
+        &mut self,
+        simd: S,
+        schedule: Schedule,
+        Range { start: mut first, end }: Range<u32>,
+    ) -> Result<(), Error> {
+        let mut run = schedule.run_of(first, 0);
+        while first < end {
+            if first == run.end {
+                run = schedule.run_of(first, run.index);
             }
-            numbers.start = end;
+            let count = ((run.end.min(end) - first) as usize).min(Assembler::CAPACITY);
+            let numbers = inlined!(|offset: usize| lane_numbers(simd) + first + offset as u32);
+            let note = inlined!(|shapes: &Projected<S>, source: &Source, is_clipped: bool| {
+                let (live, known) = (Mask::from_bitmask(simd, shapes.live.into()), self.numbers.len());
+                let len = known + shapes.live.count_ones() as usize;
+                self.numbers
+                    .extend_from_slice((source.number.u32s(simd) + run.start).compress(live).as_array());
+                self.extents.extend_from_slice(Extent::of_shapes(shapes).compress(live).as_array());
+                self.numbers.truncate(len);
+                self.extents.truncate(len);
+                if is_clipped {
+                    join_pieces(&mut self.numbers, &mut self.extents, known);
+                }
+            });
+            self.assembler.assemble(simd, &run, count, numbers, run.plan.rect, note)?;
+            first += count as u32;
         }
         Ok(())
     }
+}
 
-    /// From `start` on, makes one entry of the pieces that clipping made of a primitive, or a tile would draw it twice.
-    fn join_pieces(&mut self, start: usize) {
-        let mut len = start;
-        for piece in start..self.numbers.len() {
-            if len > start && self.numbers[len - 1] == self.numbers[piece] {
-                self.extents[len - 1] = Extent(self.extents[len - 1]).union(Extent(self.extents[piece])).0;
-            } else {
-                (self.numbers[len], self.extents[len]) = (self.numbers[piece], self.extents[piece]);
-                len += 1;
-            }
+/// From `start` on, makes one entry of the pieces that clipping made of a primitive, or a tile would draw it twice.
+#[cold]
+fn join_pieces(numbers: &mut Vec<u32>, extents: &mut Vec<u32>, start: usize) {
+    let mut len = start;
+    for piece in start..numbers.len() {
+        if len > 0 && numbers[len - 1] == numbers[piece] {
+            extents[len - 1] = Extent::around(&[extents[len - 1], extents[piece]]).0;
+        } else {
+            (numbers[len], extents[len]) = (numbers[piece], extents[piece]);
+            len += 1;
         }
-        self.numbers.truncate(len);
-        self.extents.truncate(len);
     }
+    numbers.truncate(len);
+    extents.truncate(len);
 }

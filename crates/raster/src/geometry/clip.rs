@@ -4,7 +4,7 @@ use rastrum_math::lanes::LANES;
 use rastrum_math::{DVec2, DVec4, dvec4};
 
 use super::project::GUARD_BAND;
-use super::{Corners, Source, set_bits};
+use super::{Corners, set_bits};
 use crate::plan::{Figure, Plan};
 
 #[derive(Clone, Copy, Default)]
@@ -52,10 +52,11 @@ impl Outline {
     }
 }
 
-/// Passes to `emit`, 16 at a time and in order, the pieces that are left of the live lanes.
-pub(super) fn clip(plan: &Plan, corners: &Corners, source: &Source, emit: &mut dyn FnMut(&Corners, &Source)) {
+/// Appends to `batches`, in order, the pieces that are left of the live lanes.
+#[cold]
+pub(super) fn clip(plan: &Plan, corners: &Corners, batches: &mut Vec<Corners>) {
     let (count, planes) = (plan.figure.corners(), planes(plan));
-    let (mut pieces, mut origins, mut filled) = (Corners::default(), *source, 0);
+    let (source, mut filled) = (&corners.source, 0);
     for lane in set_bits(corners.live.into()) {
         let mut outline = Outline::default();
         for (position, shares) in corners.positions.iter().zip(&source.shares).take(count) {
@@ -72,28 +73,26 @@ pub(super) fn clip(plan: &Plan, corners: &Corners, source: &Source, emit: &mut d
         }
 
         for last in count - 1..outline.len {
+            if filled == 0 {
+                batches.push(Corners { live: 0, back: 0, ..*corners });
+            }
+            let newest = batches.len() - 1;
+            let pieces = &mut batches[newest];
             let piece = if count == 2 { [0, 1, 1] } else { [0, last - 1, last] };
             for (index, Corner { position, shares }) in
                 piece.map(|index| outline.corners[index]).iter().enumerate()
             {
-                let rows = pieces.positions[index].iter_mut().chain(&mut origins.shares[index]);
+                let rows = pieces.positions[index].iter_mut().chain(&mut pieces.source.shares[index]);
                 for (row, value) in rows.zip(position.to_array().into_iter().chain(shares.to_array())) {
                     row.0[filled] = (value as f32).to_bits();
                 }
-                origins.vertices[index].0[filled] = source.vertices[index].0[lane];
+                pieces.source.vertices[index].0[filled] = source.vertices[index].0[lane];
             }
-            origins.number.0[filled] = source.number.0[lane];
+            pieces.source.number.0[filled] = source.number.0[lane];
             pieces.live |= 1 << filled;
             pieces.back |= (corners.back >> lane & 1) << filled;
             filled = (filled + 1) % LANES;
-            if filled == 0 {
-                emit(&pieces, &origins);
-                (pieces.live, pieces.back) = (0, 0);
-            }
         }
-    }
-    if filled > 0 {
-        emit(&pieces, &origins);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{Error, Indices, Topology};
 
 /// Writes the vertex of each corner of `primitives`, having checked that there is one.
 #[inline(always)]
-pub(super) fn vertices<S: Simd>(run: &Run, primitives: U32s<S>, corners: &mut [Row]) -> Result<(), Error> {
+pub(super) fn vertices<S: Simd>(run: &Run, primitives: U32s<S>, corners: &mut [Row; 3]) -> Result<(), Error> {
     let (simd, draw, first_index) = (primitives.token(), run.draw, run.plan.first_index);
     let start = primitives * draw.state.topology.step() as u32 + first_index;
     let [a, b, c] = match draw.indices {
@@ -38,7 +38,8 @@ pub(super) fn vertices<S: Simd>(run: &Run, primitives: U32s<S>, corners: &mut [R
     };
 
     let (least, count) = run.plan.sound_indices;
-    for (corner, indices) in corners.iter_mut().zip(indices) {
+    for corner in 0..3 {
+        let indices = if corner < draw.state.topology.corners() { indices[corner] } else { indices[0] };
         let is_sound = (indices - least).simd_lt(count);
         if !is_sound.all_true() {
             return Err(out_of_range(
@@ -46,7 +47,7 @@ pub(super) fn vertices<S: Simd>(run: &Run, primitives: U32s<S>, corners: &mut [R
                 Row::of(indices).0[is_sound.to_bitmask().trailing_ones() as usize],
             ));
         }
-        *corner = Row::of(indices + draw.base_vertex as u32);
+        corners[corner] = Row::of(indices + draw.base_vertex as u32);
     }
     Ok(())
 }

@@ -8,157 +8,122 @@ mod bins;
 mod clip;
 mod fetch;
 mod project;
+mod shapes;
 
-use rastrum_math::inlined;
-use rastrum_math::lanes::{Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdMask, U32s, Vec3s, Vec4s};
-use rastrum_math::separately;
+use rastrum_math::lanes::{
+    ExtractToken, LANES, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdMask, U32s, Vec3s, Vec4s,
+};
+use rastrum_math::{inlined, separately};
 
-pub(crate) use bins::{Binner, Bins};
-pub(crate) use project::{SUBPIXEL_BITS, sample_offsets, wide_dot};
-
+pub(crate) use self::bins::{Binner, Bins};
+pub(crate) use self::project::{Projected, SUBPIXEL_BITS, sample_offsets, wide_dot};
+pub(crate) use self::shapes::{ShapeList, Shapes, Source};
 use crate::plan::{Figure, Rect, Run};
 use crate::{CullMode, Error, FrontFace, State};
 
-/// Where the corners of 16 shapes came from.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Source {
-    /// The primitive's vertices.
-    pub vertices: [Row; 3],
-    /// Its number, from the start of its run.
-    pub number: Row,
-    /// At each corner, the shares of the second and third vertex. A corner need not be a vertex: clipping
-    /// makes new ones, and so does widening a line.
-    pub shares: [[Row; 2]; 3],
-}
+/// How many batches go through each step together, so that their waits for memory overlap.
+const BATCHES: usize = 8;
 
-/// 16 triangles, or 16 parallelograms for points and lines, each given by three corners.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Shapes {
+/// 16 primitives in clip space. A point has one position, and a line two.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Corners {
     pub source: Source,
-    /// In subpixels.
-    pub x: [Row; 3],
-    pub y: [Row; 3],
-    pub depth: [Row; 3],
-    pub inverse_w: [Row; 3],
-    /// The cross product of the sides from the first corner, as a float whose sign is exact.
-    pub area: Row,
-    /// The first and the last pixel that each may cover, as x and y.
-    pub first: [Row; 2],
-    pub last: [Row; 2],
-    /// A bit for each lane that holds a shape, and for each that faces the camera.
-    pub live: u16,
-    pub front: u16,
-}
-
-/// A list whose elements are written in place, as they are too large to move.
-#[derive(Debug, Default)]
-pub(crate) struct ShapeList {
-    slots: Vec<Shapes>,
-    len: usize,
-}
-
-impl ShapeList {
-    pub fn as_slice(&self) -> &[Shapes] {
-        &self.slots[..self.len]
-    }
-
-    pub fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
-    }
-
-    /// The slot after the end, with stale contents.
-    #[inline(always)]
-    fn spare(&mut self) -> &mut Shapes {
-        if self.len == self.slots.len() {
-            self.grow();
-        }
-        &mut self.slots[self.len]
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.slots.push(Shapes::default());
-    }
-
-    /// Makes the spare slot an element, unless nothing in it is left to draw.
-    #[inline(always)]
-    fn keep_spare(&mut self) {
-        self.len += usize::from(self.slots[self.len].live != 0);
-    }
-}
-
-/// The clip-space corners of 16 primitives: one for a point, two for a line.
-#[derive(Clone, Copy, Debug, Default)]
-struct Corners {
-    positions: [[Row; 4]; 3],
+    pub positions: [[Row; 4]; 3],
     live: u16,
-    /// Set here only for the edges of wire triangles.
+    /// Set only for the edges of wire triangles.
     back: u16,
 }
 
-/// Appends to `shapes` what can be seen within `rect` of the `live` lanes of `numbers`, in order.
-/// The numbers count from the start of `run`. Tells whether any was clipped, which may make several shapes of it.
-#[inline(always)]
-pub(crate) fn assemble<S: Simd>(
-    simd: S,
-    run: &Run,
-    numbers: U32s<S>,
-    live: u16,
-    rect: Rect,
-    shapes: &mut ShapeList,
-) -> Result<bool, Error> {
-    separately!(simd, {
-        let (state, figure) = (&run.draw.state, run.plan.figure);
-        let numbers = Mask::from_bitmask(simd, live.into()).select(numbers, U32s::splat(simd, numbers[0]));
-        let primitive = primitives(figure, numbers);
-        let source = &mut shapes.spare().source;
-        source.number = Row::of(numbers);
-        let vertices = &mut source.vertices[..state.topology.corners()];
-        fetch::vertices(run, primitive, vertices)?;
-
-        let mut corners = Corners { live, ..Corners::default() };
-        run.draw.program.positions(simd.level(), run.instance, vertices, &mut corners.positions);
-        let (zero, one) = (Row::default(), Row([1.0_f32.to_bits(); 16]));
-        source.shares = [[zero, zero], [one, zero], [zero, one]];
-        if figure == Figure::Edge {
-            take_edges(simd, state, numbers - primitive * 3, &mut corners, source);
-        }
-
-        let needs_clipping = !project::project(simd, run, &corners, rect, false, shapes.spare());
-        if needs_clipping {
-            assemble_clipped(simd, run, &corners, rect, shapes);
-        } else {
-            shapes.keep_spare();
-        }
-        Ok(needs_clipping)
-    })
+/// Turns primitives into shapes.
+#[derive(Debug, Default)]
+pub(crate) struct Assembler {
+    batches: Box<[Corners; BATCHES]>,
+    /// What clipping has left of one batch.
+    pieces: Vec<Corners>,
 }
 
-#[cold]
+impl Assembler {
+    /// The most primitives that one call takes.
+    pub const CAPACITY: usize = BATCHES * LANES;
+
+    /// Passes to `emit`, in order, what can be seen within `rect` of `count` primitives of `run`. `numbers` gives
+    /// 16 of their numbers from any offset. With the shapes come their source, and whether they were clipped,
+    /// which may make several of one primitive.
+    #[inline(always)]
+    pub fn assemble<S: Simd>(
+        &mut self,
+        simd: S,
+        run: &Run,
+        count: usize,
+        numbers: impl Fn(usize) -> U32s<S>,
+        rect: Rect,
+        mut emit: impl FnMut(&Projected<S>, &Source, bool),
+    ) -> Result<(), Error> {
+        let batches = &mut self.batches[..count.div_ceil(LANES)];
+        for (offset, batch) in (0..).step_by(LANES).zip(batches.iter_mut()) {
+            (batch.live, batch.back) = (u16::MAX >> LANES.saturating_sub(count - offset), 0);
+            let numbers = numbers(offset) - run.start;
+            batch.source.number =
+                Row::of(Mask::from_bitmask(simd, batch.live.into()).select(numbers, numbers & 0));
+        }
+        place(simd, run, batches)?;
+
+        for batch in &*batches {
+            self.pieces.clear();
+            let mut piece = 0;
+            while piece <= self.pieces.len() {
+                let corners = if piece == 0 { batch } else { &self.pieces[piece - 1] };
+                match project::project(simd, run, corners, rect, piece > 0) {
+                    Some(shapes) if shapes.live == 0 => {}
+                    Some(shapes) => emit(&shapes, &corners.source, piece > 0),
+                    None => clip::clip(run.plan, batch, &mut self.pieces),
+                }
+                piece += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Given their numbers, finds the vertices and positions of `batches`.
 #[inline(never)]
-fn assemble_clipped<S: Simd>(simd: S, run: &Run, corners: &Corners, rect: Rect, shapes: &mut ShapeList) {
-    let source = shapes.spare().source;
-    clip::clip(run.plan, corners, &source, &mut |corners, source| {
-        shapes.spare().source = *source;
-        project::project(simd, run, corners, rect, true, shapes.spare());
-        shapes.keep_spare();
-    });
+fn place<S: Simd>(simd: S, run: &Run, batches: &mut [Corners]) -> Result<(), Error> {
+    separately!(simd, {
+        let (state, figure) = (&run.draw.state, run.plan.figure);
+        let (zero, one) = (Row::of(U32s::splat(simd, 0)), Row::of(U32s::splat(simd, 1.0_f32.to_bits())));
+        for Corners { source, .. } in batches.iter_mut() {
+            fetch::vertices(run, primitives(figure, source.number.u32s(simd)), &mut source.vertices)?;
+            // These are the shares at the corners of the shape that the primitive will become.
+            source.shares = match figure {
+                Figure::Point => [[zero, zero], [one, zero], [one, one]],
+                Figure::Line => [[zero, zero], [one, zero], [one, zero]],
+                Figure::Edge | Figure::Triangle => [[zero, zero], [one, zero], [zero, one]],
+            };
+        }
+        run.draw.program.positions(simd.level(), run.instance, batches, state.topology.corners());
+        if figure == Figure::Edge {
+            batches.iter_mut().for_each(|batch| take_edges(simd, state, batch));
+        }
+        Ok(())
+    })
 }
 
 /// The point, line or triangle of its draw that each number stands for.
 #[inline(always)]
-pub(crate) fn primitives<S: Simd>(figure: Figure, mut numbers: U32s<S>) -> U32s<S> {
-    if figure == Figure::Edge {
-        for number in numbers.as_mut_slice() {
-            *number /= 3;
-        }
+pub(crate) fn primitives<S: Simd>(figure: Figure, numbers: U32s<S>) -> U32s<S> {
+    if figure != Figure::Edge {
+        return numbers;
     }
-    numbers
+    let mut thirds = Row::of(numbers);
+    for number in &mut std::hint::black_box(&mut thirds).0 {
+        *number /= 3;
+    }
+    thirds.u32s(numbers.token())
 }
 
-/// Culls wire triangles, and leaves in the first two corners the ends of each lane's `side`.
+/// Culls wire triangles, and leaves in the first two corners the ends of the side that each lane stands for.
 #[inline(always)]
-fn take_edges<S: Simd>(simd: S, state: &State, side: U32s<S>, corners: &mut Corners, source: &mut Source) {
+fn take_edges<S: Simd>(simd: S, state: &State, corners: &mut Corners) {
     separately!(simd, {
         let point = inlined!(|corner: usize| {
             let position = load(simd, &corners.positions[corner]);
@@ -170,6 +135,8 @@ fn take_edges<S: Simd>(simd: S, state: &State, side: U32s<S>, corners: &mut Corn
         corners.live &= kept & turn.is_finite().to_bitmask() as u16;
         corners.back = !front;
 
+        let numbers = corners.source.number.u32s(simd);
+        let side = numbers - primitives(Figure::Edge, numbers) * 3;
         let (is_first, is_second) = (side.simd_eq(0), side.simd_eq(1));
         let ends = inlined!(|[a, b, c]: [Row; 3]| {
             let (a, b, c) = (a.u32s(simd), b.u32s(simd), c.u32s(simd));
@@ -182,10 +149,11 @@ fn take_edges<S: Simd>(simd: S, state: &State, side: U32s<S>, corners: &mut Corn
         for axis in 0..4 {
             (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
         }
-        let [a, b, c] = &mut source.shares;
+        let [a, b, c] = &mut corners.source.shares;
         for axis in 0..2 {
             (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
         }
+        *c = *b;
     })
 }
 

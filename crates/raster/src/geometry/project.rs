@@ -1,10 +1,12 @@
 //! From clip space to shapes on the subpixel grid, leaving out what cannot cover a sample.
 
 use rastrum_math::inlined;
-use rastrum_math::lanes::{F32s, I32s, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask};
+use rastrum_math::lanes::{
+    ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask,
+};
 use rastrum_math::separately;
 
-use super::{Corners, Shapes, cull, load};
+use super::{Corners, cull, load};
 use crate::plan::{Figure, Rect, Run};
 use crate::{MAX_SIZE, Samples};
 
@@ -30,7 +32,24 @@ pub(crate) fn wide_dot<S: Simd>(a: [I32s<S>; 2], b: [I32s<S>; 2]) -> (Mask<S>, I
     (estimate.abs().simd_lt(1e9), a[0] * b[0] + a[1] * b[1], estimate)
 }
 
-/// Fills in `shapes`, whose source is already there. Returns false if some corner needs clipping first.
+/// 16 triangles, or 16 parallelograms for points and lines, each given by three corners.
+pub(crate) struct Projected<S: Simd> {
+    /// In subpixels.
+    pub x: [I32s<S>; 3],
+    pub y: [I32s<S>; 3],
+    pub depth: [F32s<S>; 3],
+    pub inverse_w: [F32s<S>; 3],
+    /// The cross product of the sides from the first corner. Its sign is exact.
+    pub area: F32s<S>,
+    /// The first and the last pixel that each may cover, as x and y.
+    pub first: [I32s<S>; 2],
+    pub last: [I32s<S>; 2],
+    /// A bit for each lane that holds a shape, and for each that faces the camera.
+    pub live: u16,
+    pub front: u16,
+}
+
+/// The shapes of `corners`, or `None` if some need clipping first.
 #[inline(always)]
 pub(super) fn project<S: Simd>(
     simd: S,
@@ -38,101 +57,99 @@ pub(super) fn project<S: Simd>(
     corners: &Corners,
     rect: Rect,
     is_clipped: bool,
-    shapes: &mut Shapes,
-) -> bool {
-    separately!(simd, {
-        let (plan, state) = (run.plan, &run.draw.state);
-        let [low, high] = GUARD_BAND;
-        let (mut inside, mut in_front) = (Mask::splat(simd, true), Mask::splat(simd, true));
-        for corner in 0..plan.figure.corners() {
-            let clip = load(simd, &corners.positions[corner]);
-            let inverse_w = clip.w.recip();
-            let snap = inlined!(|coordinate: F32s<S>, scale: f32, offset: f32| {
-                let exact = (coordinate * inverse_w).mul_add(scale * SUBPIXELS, offset * SUBPIXELS);
-                let banded = exact.max_precise(low * SUBPIXELS).min(high * SUBPIXELS);
-                (Row::of(banded.round_ties_even().to_int::<I32s<S>>()), banded.simd_eq(exact))
-            });
-            let (x, x_inside) = snap(clip.x, plan.scale.x, plan.offset.x);
-            let (y, y_inside) = snap(clip.y, plan.scale.y, plan.offset.y);
-            inside &= x_inside & y_inside & clip.z.simd_ge(0.0) & clip.z.simd_le(clip.w);
-            in_front &= inverse_w.simd_gt(0.0) & inverse_w.simd_lt(f32::INFINITY);
-            (shapes.x[corner], shapes.y[corner], shapes.inverse_w[corner]) = (x, y, Row::of(inverse_w));
-            shapes.depth[corner] = Row::of((clip.z * inverse_w).mul_add(plan.scale.z, plan.offset.z));
-        }
-        // What has been clipped is outside by rounding at most.
-        let whole = if is_clipped { in_front } else { in_front & inside }.to_bitmask() as u16;
-        let mut live = corners.live & whole;
-        if live != corners.live && !is_clipped && plan.figure != Figure::Point {
-            live = corners.live & !beyond_one_plane(simd, plan.figure, corners);
-            if live & !whole != 0 {
-                return false;
-            }
-        }
+) -> Option<Projected<S>> {
+    let (plan, state) = (run.plan, &run.draw.state);
+    let (mut inside, mut in_front) = (Mask::splat(simd, true), Mask::splat(simd, true));
+    let mut screen = inlined!(|corner: usize| {
+        let clip = load(simd, &corners.positions[corner]);
+        let inverse_w = clip.w.recip();
+        let (x, x_inside) = snap(clip.x * inverse_w, plan.scale.x, plan.offset.x);
+        let (y, y_inside) = snap(clip.y * inverse_w, plan.scale.y, plan.offset.y);
+        inside &= x_inside & y_inside & clip.z.simd_ge(0.0) & clip.z.simd_le(clip.w);
+        in_front &= inverse_w.simd_gt(0.0) & inverse_w.simd_lt(f32::INFINITY);
+        (x, y, (clip.z * inverse_w).mul_add(plan.scale.z, plan.offset.z), inverse_w)
+    });
+    let a = screen(0);
+    let b = if plan.figure == Figure::Point { a } else { screen(1) };
+    let c = if plan.figure == Figure::Triangle { screen(2) } else { b };
 
-        match plan.figure {
-            Figure::Point => square(simd, state.point_size, shapes),
-            Figure::Line | Figure::Edge => widen(simd, state.line_width, plan.samples, shapes),
-            Figure::Triangle => {}
+    // What has been clipped is outside by rounding at most.
+    let whole = if is_clipped { in_front } else { in_front & inside }.to_bitmask() as u16;
+    let mut live = corners.live & whole;
+    if live != corners.live && !is_clipped && plan.figure != Figure::Point {
+        live = corners.live & !beyond_one_plane(simd, plan.figure, corners);
+        if live & !whole != 0 {
+            return None;
         }
-        let x = [shapes.x[0].i32s(simd), shapes.x[1].i32s(simd), shapes.x[2].i32s(simd)];
-        let y = [shapes.y[0].i32s(simd), shapes.y[1].i32s(simd), shapes.y[2].i32s(simd)];
-        let (fits, exact, estimate) = wide_dot([x[1] - x[0], y[0] - y[1]], [y[2] - y[0], x[2] - x[0]]);
-        let area = fits.select(exact.to_float(), estimate);
-        shapes.area = Row::of(area);
-        shapes.front = !corners.back;
-        live &= area.simd_ne(0.0).to_bitmask() as u16;
-        if plan.figure == Figure::Triangle {
-            // The picture's y runs down, so counter-clockwise is negative.
-            let kept;
-            (shapes.front, kept) = cull(state, area.simd_lt(0.0).to_bitmask() as u16);
-            live &= kept;
-        }
+    }
 
-        let (first_sample, last_sample) = if plan.samples == Samples::One { (128, 128) } else { (32, 224) };
-        for (axis, [a, b, c]) in [x, y].into_iter().enumerate() {
-            let fourth = if plan.figure == Figure::Triangle { a } else { a - b + c };
-            let (least, most) = (a.min(b).min(c.min(fourth)), a.max(b).max(c.max(fourth)));
-            // A sample right on the far side is outside by the fill rule.
-            let first = ((least + (255 - last_sample)) >> SUBPIXEL_BITS).max(rect.first[axis]);
-            let last = ((most - (first_sample + 1)) >> SUBPIXEL_BITS).min(rect.last[axis]);
-            live &= first.simd_le(last).to_bitmask() as u16;
-            (shapes.first[axis], shapes.last[axis]) = (Row::of(first), Row::of(last));
+    let [x, y] = match plan.figure {
+        Figure::Point => square(state.point_size, a.0, a.1),
+        Figure::Line | Figure::Edge => widen(state.line_width, plan.samples, [a.0, b.0], [a.1, b.1]),
+        Figure::Triangle => [[a.0, b.0, c.0], [a.1, b.1, c.1]],
+    };
+    let (fits, exact, estimate) = wide_dot([x[1] - x[0], y[0] - y[1]], [y[2] - y[0], x[2] - x[0]]);
+    let area = fits.select(exact.to_float(), estimate);
+    // The picture's y runs down, so counter-clockwise is negative.
+    let (front, kept) = match plan.figure {
+        Figure::Triangle => cull(state, area.simd_lt(0.0).to_bitmask() as u16),
+        _ => (!corners.back, u16::MAX),
+    };
+
+    let (first_sample, last_sample) = if plan.samples == Samples::One { (128, 128) } else { (32, 224) };
+    let span = inlined!(|[a, b, c]: [I32s<S>; 3], axis: usize| {
+        let (mut least, mut most) = (a.min(b).min(c), a.max(b).max(c));
+        if plan.figure != Figure::Triangle {
+            (least, most) = (least.min(a - b + c), most.max(a - b + c));
         }
-        shapes.live = live;
-        true
+        // A sample right on the far side is outside by the fill rule.
+        let first = ((least + (255 - last_sample)) >> SUBPIXEL_BITS).max(rect.first[axis]);
+        (first, ((most - (first_sample + 1)) >> SUBPIXEL_BITS).min(rect.last[axis]))
+    });
+    let ((left, right), (top, bottom)) = (span(x, 0), span(y, 1));
+    live &= kept & (area.simd_ne(0.0) & left.simd_le(right) & top.simd_le(bottom)).to_bitmask() as u16;
+    let (depth, inverse_w) = ([a.2, b.2, c.2], [a.3, b.3, c.3]);
+    Some(Projected { x, y, depth, inverse_w, area, first: [left, top], last: [right, bottom], live, front })
+}
+
+/// A device coordinate on the subpixel grid, and whether it lies within the guard band.
+#[inline(always)]
+fn snap<S: Simd>(coordinate: F32s<S>, scale: f32, offset: f32) -> (I32s<S>, Mask<S>) {
+    separately!(coordinate.token(), {
+        let exact = coordinate.mul_add(scale * SUBPIXELS, offset * SUBPIXELS);
+        let banded = exact.max_precise(GUARD_BAND[0] * SUBPIXELS).min(GUARD_BAND[1] * SUBPIXELS);
+        (banded.round_ties_even().to_int(), banded.simd_eq(exact))
     })
 }
 
 /// The lanes whose corners all lie beyond the same side of the view, and so need no clipping to be dropped.
 #[inline(always)]
 fn beyond_one_plane<S: Simd>(simd: S, figure: Figure, corners: &Corners) -> u16 {
-    let mut beyond = [Mask::splat(simd, true); 6];
-    for position in &corners.positions[..figure.corners()] {
-        let clip = load(simd, position);
-        let distances =
-            [clip.z, clip.w - clip.z, clip.w - clip.x, clip.w + clip.x, clip.w - clip.y, clip.w + clip.y];
-        for (beyond, distance) in beyond.iter_mut().zip(distances) {
-            *beyond &= distance.simd_lt(0.0);
+    separately!(simd, {
+        let mut beyond = [Mask::splat(simd, true); 6];
+        for position in &corners.positions[..figure.corners()] {
+            let clip = load(simd, position);
+            let distances =
+                [clip.z, clip.w - clip.z, clip.w - clip.x, clip.w + clip.x, clip.w - clip.y, clip.w + clip.y];
+            for (beyond, distance) in beyond.iter_mut().zip(distances) {
+                *beyond &= distance.simd_lt(0.0);
+            }
         }
-    }
-    // A wide line may reach into the picture from beyond its sides.
-    let sides = if figure == Figure::Triangle {
-        (beyond[2] | beyond[3] | beyond[4] | beyond[5]).to_bitmask()
-    } else {
-        0
-    };
-    ((beyond[0] | beyond[1]).to_bitmask() | sides) as u16
+        // A wide line may reach into the picture from beyond its sides.
+        let sides = if figure == Figure::Triangle {
+            (beyond[2] | beyond[3] | beyond[4] | beyond[5]).to_bitmask()
+        } else {
+            0
+        };
+        ((beyond[0] | beyond[1]).to_bitmask() | sides) as u16
+    })
 }
 
 /// Makes each point a square, with the corners at its top left, top right and bottom right.
 #[inline(always)]
-fn square<S: Simd>(simd: S, size: f32, shapes: &mut Shapes) {
+fn square<S: Simd>(size: f32, x: I32s<S>, y: I32s<S>) -> [[I32s<S>; 3]; 2] {
     let reach = (size * SUBPIXELS / 2.0 + 0.5) as i32;
-    let (x, y) = (shapes.x[0].i32s(simd), shapes.y[0].i32s(simd));
-    shapes.x = [Row::of(x - reach), Row::of(x + reach), Row::of(x + reach)];
-    shapes.y = [Row::of(y - reach), Row::of(y - reach), Row::of(y + reach)];
-    (shapes.depth, shapes.inverse_w) = ([shapes.depth[0]; 3], [shapes.inverse_w[0]; 3]);
-    shapes.source.shares[2][0] = shapes.source.shares[1][0];
+    [[x - reach, x + reach, x + reach], [y - reach, y - reach, y + reach]]
 }
 
 /// Makes each line a parallelogram, with one corner at its start and two at its end.
@@ -140,32 +157,29 @@ fn square<S: Simd>(simd: S, size: f32, shapes: &mut Shapes) {
 /// A thin line is widened straight up or sideways, which gives one pixel in each column or row, the first
 /// included and the last not. A wide or anti-aliased one is a true rectangle.
 #[inline(always)]
-fn widen<S: Simd>(simd: S, width: f32, samples: Samples, shapes: &mut Shapes) {
-    separately!(simd, {
-        let (reach, zero) = (width * SUBPIXELS / 2.0, I32s::splat(simd, 0));
-        let (x, y) = (
-            [shapes.x[0].i32s(simd), shapes.x[1].i32s(simd)],
-            [shapes.y[0].i32s(simd), shapes.y[1].i32s(simd)],
-        );
-        let (along_x, along_y) = (x[1] - x[0], y[1] - y[0]);
-        let (across, nudge) = if width <= 1.0 && samples == Samples::One {
-            let (is_level, reach) = (along_x.abs().simd_ge(along_y.abs()), zero + (reach + 0.5) as i32);
+fn widen<S: Simd>(width: f32, samples: Samples, x: [I32s<S>; 2], y: [I32s<S>; 2]) -> [[I32s<S>; 3]; 2] {
+    let (reach, along) = (width * SUBPIXELS / 2.0, [x[1] - x[0], y[1] - y[0]]);
+    let [across, nudge] = offsets(reach, width <= 1.0 && samples == Samples::One, along);
+    let corners = inlined!(|[start, end]: [I32s<S>; 2], axis: usize| {
+        let (start, end, across) = (start + nudge[axis], end + nudge[axis], across[axis]);
+        [start - across, end - across, end + across]
+    });
+    [corners(x, 0), corners(y, 1)]
+}
+
+/// How far the sides of lines lie from their middle, and how far the whole line is moved.
+#[inline(always)]
+fn offsets<S: Simd>(reach: f32, is_thin: bool, [x, y]: [I32s<S>; 2]) -> [[I32s<S>; 2]; 2] {
+    separately!(x.token(), {
+        let zero = x & 0;
+        if is_thin {
+            let (is_level, reach) = (x.abs().simd_ge(y.abs()), zero + (reach + 0.5) as i32);
             // The fill rule keeps the left and top ends. One subpixel's nudge makes it keep the start.
-            let nudge = [is_level.select(-(along_x >> 31), zero), is_level.select(zero, -(along_y >> 31))];
-            ([is_level.select(zero, reach), is_level.select(reach, zero)], nudge)
-        } else {
-            let (along_x, along_y): (F32s<S>, F32s<S>) = (along_x.to_float(), along_y.to_float());
-            let scale = reach / along_x.mul_add(along_x, along_y * along_y).max(1.0).sqrt();
-            (
-                [(-along_y * scale).round_ties_even().to_int(), (along_x * scale).round_ties_even().to_int()],
-                [zero; 2],
-            )
-        };
-        for (axis, (rows, [start, end])) in [(&mut shapes.x, x), (&mut shapes.y, y)].into_iter().enumerate() {
-            let (start, end, across) = (start + nudge[axis], end + nudge[axis], across[axis]);
-            *rows = [Row::of(start - across), Row::of(end - across), Row::of(end + across)];
+            let nudge = [is_level.select(-(x >> 31), zero), is_level.select(zero, -(y >> 31))];
+            return [[is_level.select(zero, reach), is_level.select(reach, zero)], nudge];
         }
-        (shapes.depth[2], shapes.inverse_w[2]) = (shapes.depth[1], shapes.inverse_w[1]);
-        shapes.source.shares[2] = shapes.source.shares[1];
+        let (x, y): (F32s<S>, F32s<S>) = (x.to_float(), y.to_float());
+        let scale = reach / x.mul_add(x, y * y).max(1.0).sqrt();
+        [[(-y * scale).round_ties_even().to_int(), (x * scale).round_ties_even().to_int()], [zero; 2]]
     })
 }

@@ -1,6 +1,7 @@
 //! The programmable stages.
 
 mod fragments;
+mod interpolants;
 mod program;
 mod scalar;
 mod varyings;
@@ -9,8 +10,8 @@ mod vertices;
 use rastrum_math::lanes::{Bytes, Simd, U32s, Vec4s};
 
 pub use fragments::Fragments;
-pub(crate) use fragments::{Interpolants, Plane, place};
-pub(crate) use program::{Bound, GROUPS, Program, Shaded};
+pub(crate) use interpolants::{Interpolants, Plane, Weights, place};
+pub(crate) use program::{Bound, GROUPS, Groups, Program};
 pub use scalar::ScalarShader;
 pub use varyings::{Field, Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
 pub use vertices::Vertices;

@@ -6,35 +6,41 @@
 use rastrum_math::lanes::{Level, Mask, Row, Simd, SimdMask, Vec4s, dispatch};
 
 use super::varyings::Table;
-use super::{Fragments, Interpolants, MAX_VARYINGS, Shader, VaryingWriter, Varyings, Vertices};
+use super::{Fragments, Interpolants, MAX_VARYINGS, Shader, VaryingWriter, Varyings, Vertices, Weights};
+use crate::geometry::Corners;
 
 /// How many groups of 16 fragments are shaded in one call.
 pub(crate) const GROUPS: usize = 32;
 
-/// What a fragment shader gave, each channel as one long list. The spare row lets a load start anywhere.
+/// Fragments on their way through a shader. The spare element of a list lets 16 be loaded from anywhere in it.
 #[derive(Clone, Debug)]
-pub(crate) struct Shaded {
+pub(crate) struct Groups {
+    pub places: [Row; GROUPS + 1],
+    /// Worked out in a loop of their own, which keeps the division out of the shader's long chain of waits.
+    pub weights: [Weights; GROUPS],
+    /// What the shader gave, each channel as one long list.
     pub channels: [[Row; GROUPS + 1]; 4],
-    /// A bit for each fragment, with spare words for the same reason.
+    /// A bit for each fragment.
     pub discarded: [u16; GROUPS + 1],
 }
 
-impl Default for Shaded {
+impl Default for Groups {
     fn default() -> Self {
-        Self { channels: [[Row::default(); GROUPS + 1]; 4], discarded: [0; GROUPS + 1] }
+        let list = [Row::default(); GROUPS + 1];
+        Self { places: list, weights: Default::default(), channels: [list; 4], discarded: [0; GROUPS + 1] }
     }
 }
 
 /// A shader and its vertex buffer, with their types erased. All indices are within that buffer.
 pub(crate) trait Program: Send + Sync {
-    /// The clip positions for each row of `indices`.
-    fn positions(&self, level: Level, instance: u32, indices: &[Row], positions: &mut [[Row; 4]]);
+    /// Finds the clip positions of the first `count` corners of each batch.
+    fn positions(&self, level: Level, instance: u32, batches: &mut [Corners], count: usize);
 
     /// The varyings of primitives with a corner for each row of `indices`.
     fn varyings(&self, level: Level, instance: u32, indices: &[Row], table: &mut Table);
 
-    /// Shades the fragments at `places`, and tells whether any was discarded.
-    fn fragments(&self, level: Level, batch: &Interpolants, places: &[Row], shaded: &mut Shaded) -> bool;
+    /// Shades the first `count` groups, and tells whether any was discarded.
+    fn fragments(&self, level: Level, batch: &Interpolants, groups: &mut Groups, count: usize) -> bool;
 }
 
 pub(crate) struct Bound<'a, Sh: Shader> {
@@ -43,25 +49,27 @@ pub(crate) struct Bound<'a, Sh: Shader> {
 }
 
 impl<Sh: Shader> Program for Bound<'_, Sh> {
-    fn positions(&self, level: Level, instance: u32, indices: &[Row], positions: &mut [[Row; 4]]) {
-        dispatch!(level, simd => self.positions_at(simd, instance, indices, positions));
+    fn positions(&self, level: Level, instance: u32, batches: &mut [Corners], count: usize) {
+        dispatch!(level, simd => self.positions_at(simd, instance, batches, count));
     }
 
     fn varyings(&self, level: Level, instance: u32, indices: &[Row], table: &mut Table) {
         dispatch!(level, simd => self.varyings_at(simd, instance, indices, table));
     }
 
-    fn fragments(&self, level: Level, batch: &Interpolants, places: &[Row], shaded: &mut Shaded) -> bool {
-        dispatch!(level, simd => self.fragments_at(simd, batch, places, shaded))
+    fn fragments(&self, level: Level, batch: &Interpolants, groups: &mut Groups, count: usize) -> bool {
+        dispatch!(level, simd => self.fragments_at(simd, batch, groups, count))
     }
 }
 
 impl<Sh: Shader> Bound<'_, Sh> {
     #[inline(always)]
-    fn positions_at<S: Simd>(&self, simd: S, instance: u32, indices: &[Row], positions: &mut [[Row; 4]]) {
-        for (indices, position) in indices.iter().zip(positions) {
-            let vertices = Vertices { buffer: self.vertices, indices: indices.u32s(simd), instance };
-            *position = rows(self.shader.position(vertices));
+    fn positions_at<S: Simd>(&self, simd: S, instance: u32, batches: &mut [Corners], count: usize) {
+        for batch in batches {
+            for (indices, position) in batch.source.vertices.iter().zip(&mut batch.positions).take(count) {
+                let vertices = Vertices { buffer: self.vertices, indices: indices.u32s(simd), instance };
+                *position = rows(self.shader.position(vertices));
+            }
         }
     }
 
@@ -86,16 +94,16 @@ impl<Sh: Shader> Bound<'_, Sh> {
         &self,
         simd: S,
         batch: &Interpolants,
-        places: &[Row],
-        shaded: &mut Shaded,
+        groups: &mut Groups, count: usize,
     ) -> bool {
         let mut discarded = Mask::splat(simd, false);
-        for (group, places) in (0..GROUPS).zip(places) {
-            let mut fragments = Fragments::new(batch, places.u32s(simd));
-            let [red, green, blue, alpha] = &mut shaded.channels;
+        for group in 0..count.min(GROUPS) {
+            let mut fragments =
+                Fragments::new(batch, groups.places[group].u32s(simd), &groups.weights[group]);
+            let [red, green, blue, alpha] = &mut groups.channels;
             [red[group], green[group], blue[group], alpha[group]] =
                 rows(self.shader.fragment(&mut fragments));
-            shaded.discarded[group] = fragments.discarded.to_bitmask() as u16;
+            groups.discarded[group] = fragments.discarded.to_bitmask() as u16;
             discarded |= fragments.discarded;
         }
         discarded.any_true()

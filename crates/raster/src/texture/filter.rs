@@ -5,10 +5,11 @@ use rastrum_math::inlined;
 use rastrum_math::lanes::fearless_simd::{i16x32, u16x32};
 use rastrum_math::lanes::{
     Bytes, ExtractToken, F32s, I32s, Mask, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask, U32s,
-    Vec2s, Vec4s, gather_quads, permute,
+    Vec2s, Vec4s, gather_quads,
 };
 use rastrum_math::separately;
 
+use super::layout::STRIDE;
 use super::{ColorSpace, FilterMode, Sampler, Texture};
 use crate::encoding::unpack;
 
@@ -31,8 +32,19 @@ impl Texture {
     /// The colour at `uv` in the mip level `level`, where 0 is the full size and fractions lie between levels.
     #[inline(always)]
     pub fn sample_level<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: F32s<S>) -> Vec4s<S> {
-        separately!(level.token(), {
-            let simd = level.token();
+        // The commonest case is inlined into the shader, with nothing left to decide.
+        let is_smooth = (sampler.mag_filter, sampler.min_filter) == (FilterMode::Linear, FilterMode::Linear);
+        if is_smooth && self.color_space == ColorSpace::Unorm {
+            let taps = Taps { texture: self, sampler, uv: sampler.fold(uv, self.size), nearest: None };
+            return taps.mix(level, Sums([I32s::splat(level.token(), 0); 4])).color();
+        }
+        self.sample_any(sampler, uv, level)
+    }
+
+    #[inline(never)]
+    fn sample_any<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: F32s<S>) -> Vec4s<S> {
+        let simd = level.token();
+        separately!(simd, {
             let minified = level.simd_gt(0.0);
             let nearest = match (sampler.mag_filter, sampler.min_filter) {
                 (FilterMode::Linear, FilterMode::Linear) => None,
@@ -41,12 +53,6 @@ impl Texture {
                 (FilterMode::Nearest, FilterMode::Nearest) => Some(Mask::splat(simd, true)),
             };
             let taps = Taps { texture: self, sampler, uv: sampler.fold(uv, self.size), nearest };
-            let level = match sampler.mipmap_filter {
-                Some(FilterMode::Linear) => level,
-                Some(FilterMode::Nearest) => level.round_ties_even(),
-                None => F32s::splat(simd, 0.0),
-            };
-            let level = level.max_precise(0.0).min(self.last_level as f32);
             match self.color_space {
                 ColorSpace::Unorm => taps.mix(level, Sums([I32s::splat(simd, 0); 4])).color(),
                 ColorSpace::Srgb => taps.mix(level, Vec4s::splat(simd, Vec4::ZERO)) * (1.0 / WHOLE),
@@ -76,27 +82,32 @@ struct Taps<'a, S: Simd> {
 impl<S: Simd> Taps<'_, S> {
     /// Adds to `sum` the weighted texels of the one or two levels around `level`.
     #[inline(always)]
-    fn mix<T: Sum<S>>(&self, level: F32s<S>, sum: T) -> T {
-        let finer: I32s<S> = level.to_int();
-        let coarser_weight = ((level - finer.to_float::<F32s<S>>()) * WHOLE).round_ties_even();
-        let sum = self.add_level(finer, WHOLE - coarser_weight, sum);
-        if coarser_weight.simd_gt(0.0).any_true() {
-            self.add_level((finer + 1).min(self.texture.last_level as i32), coarser_weight, sum)
-        } else {
-            sum
+    fn mix<T: Sum<S>>(&self, level: F32s<S>, mut sum: T) -> T {
+        let last_level =
+            if self.sampler.mipmap_filter.is_some() { self.texture.layout.last_level } else { 0 };
+        let mut level = level.max_precise(0.0).min(last_level as f32);
+        if self.sampler.mipmap_filter == Some(FilterMode::Nearest) {
+            level = level.round_ties_even();
+        }
+        let mut whole: I32s<S> = level.to_int();
+        let coarser_weight = ((level - whole.to_float::<F32s<S>>()) * WHOLE).round_ties_even();
+        let (mut weight, mut has_coarser) = (WHOLE - coarser_weight, level.simd_gt(0.0).any_true());
+        loop {
+            sum = self.add_level(whole.bitcast(), weight, sum);
+            if !std::mem::take(&mut has_coarser) {
+                return sum;
+            }
+            (whole, weight) = ((whole + 1).min(last_level as i32), coarser_weight);
         }
     }
 
     #[inline(always)]
-    fn add_level<T: Sum<S>>(&self, level: I32s<S>, weight: F32s<S>, sum: T) -> T {
-        let (simd, texture, level) = (level.token(), self.texture, level.bitcast());
-        let width = permute(texture.widths.u32s(simd), level).bitcast();
-        let height = permute(texture.heights.u32s(simd), level).bitcast();
+    fn add_level<T: Sum<S>>(&self, level: U32s<S>, weight: F32s<S>, sum: T) -> T {
+        let Texture { layout, words, .. } = self.texture;
+        let [width, height] = layout.sizes(level);
         let (x, right_share) = self.sampler.address_mode_u.locate(self.uv.x, width, self.nearest);
         let (y, lower_share) = self.sampler.address_mode_v.locate(self.uv.y, height, self.nearest);
-        let index =
-            permute(texture.corners.u32s(simd), level) + (y * texture.stride as i32 + x).bitcast::<U32s<S>>();
-        let [upper, lower] = gather_quads(&texture.sheet, index, texture.stride);
+        let [upper, lower] = gather_quads::<S, STRIDE>(words, layout.squares(level, x, y));
         let [upper_weight, lower_weight] = split(weight, lower_share);
         sum.add((upper, split(upper_weight, right_share))).add((lower, split(lower_weight, right_share)))
     }

@@ -1,13 +1,14 @@
 //! Makes a texture's smaller levels. Each texel is the mean of the area that it covers in the level above.
 
-use rastrum_math::Vec4;
 use rastrum_math::lanes::{Bytes, F32s, I32s, LANES, Simd, SimdBase, SimdInt, U32s, Vec4s, lane_numbers};
+use rastrum_math::{Vec4, inlined};
 
-use super::{Texture, level_size};
+use super::Texture;
+use super::layout::STRIDE;
 use crate::encoding::{pack, unpack};
 
-/// How many words past the end of a row may be read.
-pub(super) const OVERRUN: usize = 2 * LANES + 2;
+/// The first level is copied this many rows at a time, so that both its rows and its strips stay in cache.
+const BAND: usize = 32;
 
 /// Along one axis of `length` texels: how many of them one in the next level covers.
 fn taps(length: u32) -> usize {
@@ -28,55 +29,84 @@ fn shares<S: Simd>(simd: S, length: u32, position: F32s<S>) -> [F32s<S>; 3] {
 }
 
 impl Texture {
-    /// Given the first level's texels, fills in the other levels and all borders.
+    /// Copies in the rows of `texels`, each of which `word` turns into four bytes.
+    #[inline(always)]
+    pub(super) fn fill_first_level<T: Copy>(&mut self, texels: &[T], word: impl Fn(T) -> u32) {
+        let size = self.size.as_usizevec2();
+        for top in (0..size.y).step_by(BAND) {
+            for strip in 0..size.x.div_ceil(LANES) {
+                for y in top..size.y.min(top + BAND) {
+                    let row = &texels[y * size.x..][..size.x][strip * LANES..];
+                    let stored = &mut self.words[self.layout.row_start(0, strip, y + 1)..][1..STRIDE];
+                    match row.first_chunk::<LANES>() {
+                        Some(whole) => {
+                            stored.iter_mut().zip(whole).for_each(|(stored, &texel)| *stored = word(texel))
+                        }
+                        None => stored.iter_mut().zip(row).for_each(|(stored, &texel)| *stored = word(texel)),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Given the first level's texels, fills in the other levels and all repeated texels.
     #[inline(always)]
     pub(super) fn finish_levels<S: Simd>(&mut self, simd: S) {
-        for level in 0..=self.last_level {
+        for level in 0..=self.layout.last_level as usize {
             if level > 0 {
                 self.reduce(simd, level);
             }
-            self.fill_border(level);
+            self.repeat_texels(level);
         }
     }
 
     #[inline(always)]
-    fn reduce<S: Simd>(&mut self, simd: S, level: u32) {
-        let (above, size) = (level_size(self.size, level - 1), level_size(self.size, level));
+    fn reduce<S: Simd>(&mut self, simd: S, level: usize) {
+        let (above, size) = (self.layout.size(level - 1), self.layout.size(level));
         let numbers: F32s<S> = lane_numbers(simd).bitcast::<I32s<S>>().to_float();
-        for y in 0..size.y {
-            let row_shares = shares(simd, above.y, F32s::splat(simd, y as f32));
-            for x in (0..size.x as usize).step_by(LANES) {
-                let column_shares = shares(simd, above.x, numbers + x as f32);
-                let mut mean = Vec4s::splat(simd, Vec4::ZERO);
-                for (row, row_share) in (2 * y..).zip(&row_shares[..taps(above.y)]) {
-                    let texels = &self.sheet[self.row_start(level - 1, row) + 2 * x..][..OVERRUN];
+        for strip in 0..(size.x as usize).div_ceil(LANES) {
+            let column_shares = shares(simd, above.x, numbers + (strip * LANES) as f32);
+            // Lanes past the level's edge take whatever the last strip holds.
+            let sources = [0, 1, 2].map(|offset| (2 * strip + offset).min(above.x as usize / LANES));
+            for y in 0..size.y as usize {
+                let (row_shares, mut mean) =
+                    (shares(simd, above.y, F32s::splat(simd, y as f32)), Vec4s::splat(simd, Vec4::ZERO));
+                for (row, row_share) in (2 * y + 1..).zip(&row_shares[..taps(above.y)]) {
+                    let texels = inlined!(|source: usize| &self.words
+                        [self.layout.row_start(level - 1, sources[source], row)..][1..STRIDE]);
+                    let (even, odd) =
+                        U32s::from_slice(simd, texels(0)).deinterleave(U32s::from_slice(simd, texels(1)));
                     for (column, column_share) in column_shares[..taps(above.x)].iter().enumerate() {
-                        let (left, right) = texels[column..][..2 * LANES].split_at(LANES);
-                        let every_other =
-                            U32s::from_slice(simd, left).unzip_low(U32s::from_slice(simd, right));
-                        mean =
-                            unpack(every_other, self.color_space).mul_add(*row_share * *column_share, mean);
+                        let words = match column {
+                            0 => even,
+                            1 => odd,
+                            _ => even.shift_elements_left::<1>(texels(2)[0]),
+                        };
+                        mean = unpack(words, self.color_space).mul_add(*row_share * *column_share, mean);
                     }
                 }
-                let (words, start) = (pack(mean, self.color_space), self.row_start(level, y) + x);
-                match size.x as usize - x {
-                    LANES.. => words.store_slice(&mut self.sheet[start..][..LANES]),
-                    rest => self.sheet[start..][..rest].copy_from_slice(&words.as_slice()[..rest]),
-                }
+                let start = self.layout.row_start(level, strip, y + 1);
+                pack(mean, self.color_space).store_slice(&mut self.words[start..][1..STRIDE]);
             }
         }
     }
 
-    fn fill_border(&mut self, level: u32) {
-        let size = level_size(self.size, level);
-        let width = size.x as usize;
-        for y in 0..size.y {
-            let start = self.row_start(level, y);
-            (self.sheet[start - 1], self.sheet[start + width]) =
-                (self.sheet[start + width - 1], self.sheet[start]);
+    fn repeat_texels(&mut self, level: usize) {
+        let (layout, size) = (&self.layout, self.layout.size(level).as_usizevec2());
+        let place = |x: usize, row: usize| layout.row_start(level, x / LANES, row) + 1 + x % LANES;
+        for row in 1..=size.y {
+            self.words[place(size.x, row)] = self.words[place(0, row)];
         }
-        let (top, bottom) = (self.row_start(level, 0) - 1, self.row_start(level, size.y - 1) - 1);
-        self.sheet.copy_within(bottom..bottom + width + 2, top - self.stride);
-        self.sheet.copy_within(top..top + width + 2, bottom + self.stride);
+        for strip in 0..=size.x / LANES {
+            let (start, left) = (
+                |row| layout.row_start(level, strip, row),
+                (strip * LANES).checked_sub(1).unwrap_or(size.x - 1),
+            );
+            for row in 1..=size.y {
+                self.words[start(row)] = self.words[place(left, row)];
+            }
+            self.words.copy_within(start(size.y)..start(size.y + 1), start(0));
+            self.words.copy_within(start(1)..start(2), start(size.y + 1));
+        }
     }
 }

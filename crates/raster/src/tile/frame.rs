@@ -67,7 +67,7 @@ impl<'a> Bands<'a> {
                     let words = Row::of(swizzled(words(0, block, row), format, 0));
                     match stretch.first_chunk_mut::<{ 4 * LANES }>() {
                         Some(whole) => *whole = bytemuck::cast(words),
-                        None => stretch.copy_from_slice(&bytes_of(&words)[..stretch.len()]),
+                        None => copy_part(stretch, words),
                     }
                 }
             },
@@ -97,6 +97,13 @@ impl<'a> Bands<'a> {
             },
         );
     }
+}
+
+/// Out of line, or the compiler would merge the whole stretch's one store into this call to `memcpy`.
+#[cold]
+#[inline(never)]
+fn copy_part(stretch: &mut [u8], words: Row) {
+    stretch.copy_from_slice(&bytes_of(&words)[..stretch.len()]);
 }
 
 /// Between a tile's byte order and `format`'s, either way. A format without alpha gets `alpha` in its place.

@@ -9,20 +9,22 @@ mod depth;
 mod frame;
 mod interpolants;
 mod queue;
+mod setup;
 mod surface;
 
 use rastrum_math::UVec2;
+use rastrum_math::lanes::fearless_simd::u8x64;
 use rastrum_math::lanes::{LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, dispatch};
-use rastrum_math::separately;
+use rastrum_math::{inlined, separately};
 
-use self::coverage::{Touched, Window, cover};
+use self::coverage::Stamps;
 use self::depth::DepthTest;
 pub(crate) use self::frame::Frame;
 use self::queue::{Batch, Queue};
 use self::surface::{BLOCKS, Sample, Surface};
-use crate::Samples;
-use crate::geometry::{ShapeList, assemble, set_bits};
+use crate::geometry::{Assembler, ShapeList, set_bits};
 use crate::plan::{Rect, Run};
+use crate::{Error, Samples};
 
 /// A tile is 64 pixels wide and high.
 pub(crate) const TILE_BITS: u32 = 6;
@@ -34,9 +36,11 @@ const MOST_WAITING: usize = 512;
 /// A batch of opaque shapes that has been through the depth test and waits to be shaded.
 #[derive(Debug)]
 struct Waiting {
-    /// The first primitive number of its run.
+    /// Its draw, and the first primitive number of its run.
+    draw: usize,
     run_start: u32,
-    touched: Touched,
+    /// A bit for each block in which it won a sample.
+    touched: [u64; 4],
 }
 
 /// One thread's working memory for making tiles.
@@ -56,6 +60,8 @@ struct Batches {
     /// How many batches came before the waiting ones. A sample's owner is its batch's serial number and
     /// its lane; serial numbers go on from tile to tile, so owners never need clearing.
     serial: u32,
+    assembler: Assembler,
+    stamps: Box<Stamps>,
     queue: Box<Queue>,
 }
 
@@ -81,10 +87,11 @@ impl Painter {
         frame.load(simd, &mut surface);
         let count = self.numbers.len();
         self.numbers.extend([u32::MAX; LANES]);
-        let mut next = 0;
+        let (mut next, mut draw) = (0, 0);
         while next < count {
-            let run = frame.schedule.run_of(self.numbers[next]);
+            let run = frame.schedule.run_of(self.numbers[next], draw);
             next += self.batches.draw_run(simd, frame, &run, &self.numbers[next..], &mut surface);
+            draw = run.index;
         }
         self.batches.shade_waiting(simd, frame, &mut surface);
         frame.store(simd, &mut surface);
@@ -115,32 +122,36 @@ impl Batches {
         surface: &mut Surface<N>,
     ) -> usize {
         let rect = run.plan.rect.intersection(surface.rect);
-        let window = Window::new(simd, rect, surface.rect.first);
+        self.stamps.set_window(simd, rect, surface.rect);
         let has_color = surface.encoding.is_some() && run.draw.state.color_write;
         let is_ordered = run.draw.may_discard || (has_color && run.draw.state.blend.is_some());
-        let mut taken = 0;
-        loop {
-            let lanes = U32s::from_slice(simd, &numbers[taken..][..LANES]);
-            let live = lanes.simd_lt(run.end).to_bitmask() as u16;
-            if live == 0 {
-                return taken;
+        let (mut taken, mut is_last) = (0, false);
+        while !is_last {
+            let lanes = inlined!(|offset: usize| U32s::from_slice(simd, &numbers[taken + offset..][..LANES]));
+            let mut count = 0;
+            while count < Assembler::CAPACITY && !is_last {
+                let more = lanes(count).simd_lt(run.end).to_bitmask().count_ones() as usize;
+                (count, is_last) = (count + more, more < LANES);
             }
-            taken += live.count_ones() as usize;
             if self.waiting.len() >= if is_ordered { 1 } else { MOST_WAITING } {
                 self.shade_waiting(simd, frame, surface);
             }
-            if let Err(error) = assemble(simd, run, lanes - run.start, live, rect, &mut self.shapes) {
+            if let Err(error) =
+                assemble(simd, run, &numbers[taken..], count, rect, &mut self.assembler, &mut self.shapes)
+            {
                 frame.failure.get_or_init(|| error);
             }
+            taken += count;
             for index in self.waiting.len()..self.shapes.as_slice().len() {
                 if is_ordered {
-                    self.draw_ordered(simd, frame, run, index, &window, surface);
+                    self.draw_ordered(simd, frame, run, index, surface);
                 } else {
-                    self.draw_opaque(simd, run, index, has_color, &window, surface);
+                    self.draw_opaque(simd, run, index, has_color, surface);
                 }
             }
             self.shapes.truncate(self.waiting.len());
         }
+        taken
     }
 
     /// Tests the depth of a batch, marks the samples that it wins as its own, and leaves it waiting.
@@ -151,17 +162,15 @@ impl Batches {
         run: &Run,
         index: usize,
         has_color: bool,
-        window: &Window,
         surface: &mut Surface<N>,
     ) {
         separately!(simd, {
             let (test, first_owner) = (DepthTest::new(&run.draw.state), self.owner(index));
-            let samples = &mut *surface.samples;
-            let touched = cover::<S, N>(
+            let (samples, mut is_touched) = (&mut *surface.samples, [[0_u8; 64]; 4]);
+            self.stamps.cover::<S, N>(
                 simd,
                 run,
                 &self.shapes.as_slice()[index],
-                window,
                 #[inline(always)]
                 |lane, block, covered, depths| {
                     let (owner, mut any) = (U32s::splat(simd, first_owner + lane), Mask::splat(simd, false));
@@ -172,11 +181,15 @@ impl Batches {
                         }
                         any |= won;
                     }
-                    any.any_true()
+                    is_touched.as_flattened_mut()[usize::from(block)] |= u8::from(any.any_true());
                 },
             );
             if has_color {
-                self.waiting.push(Waiting { run_start: run.start, touched });
+                let mut touched = [0; 4];
+                for (bits, flags) in touched.iter_mut().zip(is_touched) {
+                    *bits = u8x64::load_array(simd, flags).simd_gt(0).to_bitmask();
+                }
+                self.waiting.push(Waiting { draw: run.index, run_start: run.start, touched });
             }
         })
     }
@@ -189,17 +202,15 @@ impl Batches {
         frame: &Frame,
         run: &Run,
         index: usize,
-        window: &Window,
         surface: &mut Surface<N>,
     ) {
         separately!(simd, {
             let (test, shapes) = (DepthTest::new(&run.draw.state), &self.shapes.as_slice()[index]);
             let (mut batch, queue) = (Batch::new(frame, run, shapes), &mut *self.queue);
-            cover::<S, N>(
+            self.stamps.cover::<S, N>(
                 simd,
                 run,
                 shapes,
-                window,
                 #[inline(always)]
                 |lane, block, mut covered, depths| {
                     for (number, sample) in surface.samples[usize::from(block)].iter_mut().enumerate() {
@@ -211,7 +222,6 @@ impl Batches {
                         };
                     }
                     queue.push(simd, block, U32s::splat(simd, lane), covered, &mut batch, surface);
-                    false
                 },
             );
             queue.drain(simd, &mut batch, surface);
@@ -227,7 +237,8 @@ impl Batches {
                 self.waiting.iter().enumerate().filter(|(_, waiting)| waiting.touched != [0; 4])
             {
                 let known = run.filter(|run| run.start == waiting.run_start);
-                let run = run.insert(known.unwrap_or_else(|| frame.schedule.run_of(waiting.run_start)));
+                let run = run
+                    .insert(known.unwrap_or_else(|| frame.schedule.run_of(waiting.run_start, waiting.draw)));
                 let (mut batch, first_owner) =
                     (Batch::new(frame, run, &self.shapes.as_slice()[index]), self.owner(index));
                 for (quarter, &blocks) in waiting.touched.iter().enumerate() {
@@ -245,6 +256,32 @@ impl Batches {
             surface.forget_owners();
         }
     }
+}
+
+/// Appends to `shapes` those of the first `count` of `numbers`.
+#[inline(never)]
+fn assemble<S: Simd>(
+    simd: S,
+    run: &Run,
+    numbers: &[u32],
+    count: usize,
+    rect: Rect,
+    assembler: &mut Assembler,
+    shapes: &mut ShapeList,
+) -> Result<(), Error> {
+    let lanes = inlined!(|offset: usize| U32s::from_slice(simd, &numbers[offset..][..LANES]));
+    separately!(
+        simd,
+        assembler.assemble(
+            simd,
+            run,
+            count,
+            lanes,
+            rect,
+            #[inline(always)]
+            |projected, source, _| shapes.push(projected, source)
+        )
+    )
 }
 
 /// Queues a fragment for each pixel of `block` and each shape of one batch that owns a sample there.

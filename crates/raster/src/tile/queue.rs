@@ -10,14 +10,14 @@ use rastrum_math::inlined;
 use rastrum_math::lanes::{Bytes, I32s, LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s};
 use rastrum_math::separately;
 
-use super::coverage::block_pixels;
+use super::coverage::grid;
 use super::depth::DepthTest;
 use super::interpolants::prepare;
 use super::{Frame, Surface};
 use crate::encoding::Encoding;
 use crate::geometry::Shapes;
 use crate::plan::Run;
-use crate::shader::{GROUPS, Interpolants, Shaded, place};
+use crate::shader::{GROUPS, Groups, Interpolants, place};
 use crate::{BlendState, ColorSpace, Error};
 
 const MOST_SPANS: usize = 64;
@@ -48,26 +48,24 @@ impl<'a> Batch<'a> {
 
 #[derive(Debug)]
 pub(super) struct Queue {
-    places: [Row; GROUPS + 1],
+    groups: Groups,
     len: usize,
     spans: [Span; MOST_SPANS],
     span_count: usize,
     /// For each span of a draw that may discard, the depths that wait for the shader's verdict.
     depths: [[Row; 4]; MOST_SPANS],
     interpolants: Interpolants,
-    shaded: Shaded,
 }
 
 impl Default for Queue {
     fn default() -> Self {
         Self {
-            places: [Row::default(); GROUPS + 1],
+            groups: Groups::default(),
             len: 0,
             spans: [Span::default(); MOST_SPANS],
             span_count: 0,
             depths: [[Row::default(); 4]; MOST_SPANS],
             interpolants: Interpolants::default(),
-            shaded: Shaded::default(),
         }
     }
 }
@@ -101,11 +99,13 @@ impl Queue {
         }
         let bits = pixels.to_bitmask() as u16;
         (span.block, span.pixels) = (block, bits);
-        let [x, y] = block_pixels(simd);
+        let [x, y] = grid(simd);
         let corner = place(u32::from(block % 16) * 4, u32::from(block / 16) * 4, 0);
         let places =
             (x * place(1, 0, 0) as i32 + y * place(0, 1, 0) as i32).bitcast::<U32s<S>>() + corner + lanes;
-        places.compress(pixels).store_slice(&mut cast_slice_mut(&mut self.places)[self.len..][..LANES]);
+        places
+            .compress(pixels)
+            .store_slice(&mut cast_slice_mut(&mut self.groups.places)[self.len..][..LANES]);
         // An empty span is written too, and then overwritten: that is cheaper than a branch that is often wrong.
         self.len += bits.count_ones() as usize;
         self.span_count += usize::from(bits != 0);
@@ -139,14 +139,17 @@ impl Queue {
     fn shade<S: Simd, const N: usize>(&mut self, simd: S, batch: &mut Batch, surface: &Surface<N>) -> bool {
         let run = batch.run;
         // Spare lanes repeat a real fragment, so that shaders never see values from nowhere.
-        let places: &mut [u32] = cast_slice_mut(&mut self.places);
+        let places: &mut [u32] = cast_slice_mut(&mut self.groups.places);
         U32s::splat(simd, places[self.len - 1]).store_slice(&mut places[self.len..][..LANES]);
         if !std::mem::replace(&mut batch.is_prepared, true) {
             prepare(simd, run, batch.shapes, surface.rect.first, &mut self.interpolants);
         }
-        let places = &self.places[..self.len.div_ceil(LANES)];
+        let count = self.len.div_ceil(LANES);
+        for (places, weights) in self.groups.places.iter().zip(&mut self.groups.weights).take(count) {
+            *weights = self.interpolants.weights(places.u32s(simd));
+        }
         let any_discarded =
-            run.draw.program.fragments(simd.level(), &self.interpolants, places, &mut self.shaded);
+            run.draw.program.fragments(simd.level(), &self.interpolants, &mut self.groups, count);
         if any_discarded && !run.draw.may_discard {
             batch.failure.get_or_init(|| Error::UndeclaredDiscard { draw: run.index });
         }
@@ -192,7 +195,7 @@ impl Queue {
             for (span, depths) in self.spans[..self.span_count].iter_mut().zip(&self.depths) {
                 let mut kept = mask(simd, span.pixels);
                 if any_discarded {
-                    let words = &self.shaded.discarded[start / LANES..];
+                    let words = &self.groups.discarded[start / LANES..];
                     let discarded = (u32::from(words[0]) | u32::from(words[1]) << 16) >> (start % LANES);
                     kept = Mask::from_vector(mask(simd, !discarded as u16).to_vector().expand(kept));
                 }
@@ -212,7 +215,7 @@ impl Queue {
     #[inline(always)]
     fn replace<S: Simd, const N: usize>(&mut self, simd: S, encoding: Encoding, surface: &mut Surface<N>) {
         if let Encoding::Bytes(_) = encoding {
-            let [red, green, blue, alpha] = &mut self.shaded.channels;
+            let [red, green, blue, alpha] = &mut self.groups.channels;
             for group in 0..self.len.div_ceil(LANES).min(GROUPS) {
                 let color = Vec4s::new(
                     red[group].f32s(simd),
@@ -223,7 +226,7 @@ impl Queue {
                 red[group] = Row::of(encoding.encode(color)[0]);
             }
         }
-        for (channel, plane) in self.shaded.channels.iter().zip(&mut *surface.colors) {
+        for (channel, plane) in self.groups.channels.iter().zip(&mut *surface.colors) {
             let mut start = 0;
             for span in &self.spans[..self.span_count] {
                 let words = expanded(simd, channel, start, span);
@@ -243,7 +246,7 @@ impl Queue {
         blend: BlendState,
         surface: &mut Surface<N>,
     ) {
-        let ([red, green, blue, alpha], mut start) = (&self.shaded.channels, 0);
+        let ([red, green, blue, alpha], mut start) = (&self.groups.channels, 0);
         for span in &self.spans[..self.span_count] {
             let channel = inlined!(|channel| expanded(simd, channel, start, span).bitcast());
             let source = Vec4s::new(channel(red), channel(green), channel(blue), channel(alpha));

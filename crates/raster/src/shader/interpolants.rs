@@ -1,0 +1,126 @@
+//! Interpolation across a batch of 16 primitives.
+//!
+//! The 16 fragments that are shaded together may belong to any of them. Each value that describes the
+//! primitives fills one vector, so one shuffle brings each fragment its own.
+
+use rastrum_math::lanes::{
+    Bytes, ExtractToken, F32s, I32s, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, U32s, Vec2s, permute,
+};
+use rastrum_math::{Vec2, inlined, separately};
+
+use super::varyings::Table;
+
+/// Something that is linear on the screen, for each of 16 primitives.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Plane {
+    /// The value at the centre of the tile's first pixel.
+    pub origin: Row,
+    pub step_x: Row,
+    pub step_y: Row,
+}
+
+/// All that is needed to interpolate across a batch of 16 primitives within one tile.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Interpolants {
+    pub table: Table,
+    pub inverse_w: Plane,
+    /// The shares of the second and the third vertex, each divided by w.
+    pub shares: [Plane; 2],
+    pub depth: Plane,
+    pub primitive: Row,
+    /// A bit for each primitive.
+    pub front: u32,
+    /// The centre of the tile's first pixel.
+    pub origin: Vec2,
+    pub instance: u32,
+}
+
+/// Names a fragment in one word: its pixel in the tile, and its primitive in the batch.
+pub(crate) const fn place(x: u32, y: u32, primitive: u32) -> u32 {
+    y << 16 | x << 8 | primitive
+}
+
+/// The column and row in the tile of each place.
+#[inline(always)]
+pub(super) fn pixels<S: Simd>(places: U32s<S>) -> Vec2s<S> {
+    let places: I32s<S> = places.bitcast();
+    Vec2s::new(((places >> 8) & 0xff).to_float(), (places >> 16).to_float())
+}
+
+/// For 16 fragments: the shares of the second and third vertex, and their derivatives along x and y.
+pub(crate) type Weights = [[Row; 2]; 3];
+
+impl Interpolants {
+    /// The weights of the fragments at `places`, in correct perspective.
+    #[inline(always)]
+    pub fn weights<S: Simd>(&self, places: U32s<S>) -> Weights {
+        let pixel = pixels(places);
+        Picker::new(places).specialised(
+            #[inline(always)]
+            |picker| {
+                let [inverse_w, inverse_w_x, inverse_w_y] = picker.evaluate(&self.inverse_w, pixel);
+                let [u, u_x, u_y] = picker.evaluate(&self.shares[0], pixel);
+                let [v, v_x, v_y] = picker.evaluate(&self.shares[1], pixel);
+                let w = inverse_w.recip();
+                let shares = Vec2s::new(u, v) * w;
+                // The quotient rule.
+                let along_x = shares.mul_add(-inverse_w_x, Vec2s::new(u_x, v_x)) * w;
+                let along_y = shares.mul_add(-inverse_w_y, Vec2s::new(u_y, v_y)) * w;
+                let rows = inlined!(|weights: Vec2s<S>| [Row::of(weights.x), Row::of(weights.y)]);
+                [rows(shares), rows(along_x), rows(along_y)]
+            },
+        )
+    }
+}
+
+/// Brings each fragment the value of its own primitive.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Picker<S: Simd> {
+    pub primitives: U32s<S>,
+    /// The one primitive of all the fragments, where knowing that saves time.
+    only: Option<usize>,
+}
+
+impl<S: Simd> Picker<S> {
+    #[inline(always)]
+    pub fn new(places: U32s<S>) -> Self {
+        let primitives = places & 15;
+        let shuffles_are_cheap = S::u32s::LEN == 16;
+        let is_one = !shuffles_are_cheap && primitives.simd_eq(primitives[0]).all_true();
+        Self { primitives, only: is_one.then_some(primitives[0] as usize) }
+    }
+
+    #[inline(always)]
+    pub fn simd(self) -> S {
+        self.primitives.token()
+    }
+
+    #[inline(always)]
+    pub fn pick(self, row: &Row) -> F32s<S> {
+        separately!(
+            self.simd(),
+            match self.only {
+                Some(lane) => F32s::splat(self.simd(), row.f32(lane)),
+                None => permute(row.u32s(self.simd()), self.primitives).bitcast(),
+            }
+        )
+    }
+
+    /// Compiles `work` once for each way of picking, so that its picks do not each have to choose.
+    #[inline(always)]
+    pub fn specialised<T>(self, work: impl Fn(Self) -> T) -> T {
+        if const { S::u32s::LEN < 16 }
+            && let Some(lane) = self.only
+        {
+            return work(Self { only: Some(lane), ..self });
+        }
+        work(Self { only: None, ..self })
+    }
+
+    /// The value of `plane` at `pixel`, and its steps along x and y.
+    #[inline(always)]
+    pub fn evaluate(self, plane: &Plane, pixel: Vec2s<S>) -> [F32s<S>; 3] {
+        let (step_x, step_y) = (self.pick(&plane.step_x), self.pick(&plane.step_y));
+        [step_x.mul_add(pixel.x, step_y.mul_add(pixel.y, self.pick(&plane.origin))), step_x, step_y]
+    }
+}

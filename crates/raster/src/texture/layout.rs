@@ -1,0 +1,69 @@
+//! Where a texture's texels lie in memory.
+//!
+//! Each level is cut into upright strips 16 texels wide, and each strip is stored whole. Texels that are near
+//! in the picture are then near in memory along both axes, which spares the cache and its page tables. A strip
+//! repeats the column to its left, and a level has a border of the texels that repeating brings, so the four
+//! texels that a sample mixes always form a square in one strip.
+
+use rastrum_math::UVec2;
+use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, LANES, Row, Simd, U32s, permute};
+
+/// The words in one row of a strip.
+pub(super) const STRIDE: usize = LANES + 1;
+
+/// Each row holds a value for each level.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Layout {
+    starts: Row,
+    /// How far the next strip starts past the 16th column of one.
+    skips: Row,
+    /// As floats.
+    widths: Row,
+    heights: Row,
+    pub last_level: u32,
+    /// The words in all levels.
+    pub len: usize,
+}
+
+impl Layout {
+    pub fn new(size: UVec2) -> Self {
+        let mut layout = Self { last_level: size.max_element().ilog2(), ..Self::default() };
+        for level in 0..=layout.last_level as usize {
+            let size = (size >> level as u32).max(UVec2::ONE);
+            let strip = (size.y as usize + 2) * STRIDE;
+            (layout.starts.0[level], layout.skips.0[level]) = (layout.len as u32, (strip - LANES) as u32);
+            (layout.widths.0[level], layout.heights.0[level]) =
+                ((size.x as f32).to_bits(), (size.y as f32).to_bits());
+            layout.len += (size.x as usize / LANES + 1) * strip;
+        }
+        layout
+    }
+
+    pub fn size(&self, level: usize) -> UVec2 {
+        UVec2::new(self.widths.f32(level) as u32, self.heights.f32(level) as u32)
+    }
+
+    /// Where a strip's `row` starts. Row 0 is the border, and the row's first word is the repeated one.
+    #[inline(always)]
+    pub fn row_start(&self, level: usize, strip: usize, row: usize) -> usize {
+        self.starts.0[level] as usize + strip * (self.skips.0[level] as usize + LANES) + row * STRIDE
+    }
+
+    /// The width and height of each lane's level.
+    #[inline(always)]
+    pub fn sizes<S: Simd>(&self, levels: U32s<S>) -> [F32s<S>; 2] {
+        let simd = levels.token();
+        [
+            permute(self.widths.u32s(simd), levels).bitcast(),
+            permute(self.heights.u32s(simd), levels).bitcast(),
+        ]
+    }
+
+    /// Where the square starts whose top left texel is at `x` and `y`, counted from the border.
+    #[inline(always)]
+    pub fn squares<S: Simd>(&self, levels: U32s<S>, x: I32s<S>, y: I32s<S>) -> U32s<S> {
+        let (simd, x, y): (S, U32s<S>, U32s<S>) = (levels.token(), x.bitcast(), y.bitcast());
+        (permute(self.starts.u32s(simd), levels) + x + y * STRIDE as u32)
+            + (x >> 4) * permute(self.skips.u32s(simd), levels)
+    }
+}
