@@ -10,6 +10,8 @@ mod camera;
 mod color;
 #[cfg(feature = "lanes")]
 pub mod lanes;
+#[doc(hidden)]
+pub mod memory;
 mod ray;
 
 pub use bounds::{Bounds, Frustum};

@@ -13,8 +13,6 @@ pub mod shapes;
 pub use builder::{Binding, Face, MeshBuilder, MeshPart, Normals, Winding};
 pub use error::{FaceFault, MeshError};
 pub use indices::Indices;
-#[doc(hidden)]
-pub use memory::prefer_huge_pages;
 pub use mesh::{Mesh, Topology};
 pub use polygon::Triangulator;
 pub use rastrum_math::{Affine3A, Bounds, Vec2, Vec3, Vec4, glam, vec2, vec3, vec4};

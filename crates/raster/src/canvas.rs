@@ -1,6 +1,7 @@
 //! A target that owns its pixels.
 
 use rastrum_math::UVec2;
+use rastrum_math::memory::prefer_huge_pages;
 
 use crate::target::check_size;
 use crate::{ColorSpace, DataTexture, Error, Format, Target, Texture};
@@ -20,11 +21,9 @@ impl Canvas {
     /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE).
     pub fn new(size: UVec2, format: Format) -> Result<Self, Error> {
         check_size(size)?;
-        Ok(Self {
-            words: vec![0; size.element_product() as usize * (format.bytes_per_pixel() / 4)],
-            size,
-            format,
-        })
+        let mut words = vec![0; size.element_product() as usize * (format.bytes_per_pixel() / 4)];
+        prefer_huge_pages(&mut words);
+        Ok(Self { words, size, format })
     }
 
     /// Width and height.

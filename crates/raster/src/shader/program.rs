@@ -94,7 +94,8 @@ impl<Sh: Shader> Bound<'_, Sh> {
         &self,
         simd: S,
         batch: &Interpolants,
-        groups: &mut Groups, count: usize,
+        groups: &mut Groups,
+        count: usize,
     ) -> bool {
         let mut discarded = Mask::splat(simd, false);
         for group in 0..count.min(GROUPS) {

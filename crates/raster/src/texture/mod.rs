@@ -9,6 +9,7 @@ mod sampler;
 
 use rastrum_math::UVec2;
 use rastrum_math::lanes::dispatch;
+use rastrum_math::memory::prefer_huge_pages;
 
 pub use data::DataTexture;
 pub use sampler::{AddressMode, FilterMode, Sampler};
@@ -90,6 +91,7 @@ impl Texture {
         let (_, level) = VectorLevel::best()?.or_lower();
         let layout = Layout::new(size);
         let mut texture = Self { words: vec![0; layout.len], layout, size, color_space };
+        prefer_huge_pages(&mut texture.words);
         dispatch!(level, simd => {
             texture.fill_first_level(bytes.as_chunks().0, word);
             texture.finish_levels(simd);
