@@ -1,5 +1,7 @@
 //! A target that owns its pixels.
 
+use std::ops::Range;
+
 use rastrum_math::UVec2;
 use rastrum_math::memory::prefer_huge_pages;
 
@@ -7,9 +9,11 @@ use crate::target::check_size;
 use crate::{ColorSpace, DataTexture, Error, Format, Target, Texture};
 
 /// A picture in memory, to draw into and then to read or to use as a texture.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Canvas {
-    words: Vec<u32>,
+    /// The pixels, after the few words that let them start on a cache line.
+    memory: Vec<u32>,
+    pixels: Range<usize>,
     size: UVec2,
     format: Format,
 }
@@ -21,9 +25,11 @@ impl Canvas {
     /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE).
     pub fn new(size: UVec2, format: Format) -> Result<Self, Error> {
         check_size(size)?;
-        let mut words = vec![0; size.element_product() as usize * (format.bytes_per_pixel() / 4)];
-        prefer_huge_pages(&mut words);
-        Ok(Self { words, size, format })
+        let len = size.element_product() as usize * (format.bytes_per_pixel() / 4);
+        let mut memory = vec![0_u32; len + 15];
+        prefer_huge_pages(&mut memory);
+        let start = memory.as_ptr().align_offset(64).min(15);
+        Ok(Self { memory, pixels: start..start + len, size, format })
     }
 
     /// Width and height.
@@ -40,7 +46,7 @@ impl Canvas {
     pub fn target(&mut self) -> Target<'_> {
         let stride = self.size.x as usize * self.format.bytes_per_pixel();
         Target {
-            bytes: bytemuck::cast_slice_mut(&mut self.words),
+            bytes: bytemuck::cast_slice_mut(&mut self.memory[self.pixels.clone()]),
             size: self.size,
             stride,
             format: self.format,
@@ -49,22 +55,22 @@ impl Canvas {
 
     /// The pixels as bytes, in rows from the top.
     pub fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
+        bytemuck::cast_slice(self.words())
     }
 
     /// The pixels of an `Rgba8` format.
     pub fn rgba(&self) -> &[[u8; 4]] {
-        bytemuck::cast_slice(&self.words)
+        bytemuck::cast_slice(self.words())
     }
 
     /// The pixels of an `Xrgb8` or integer format.
     pub fn words(&self) -> &[u32] {
-        &self.words
+        &self.memory[self.pixels.clone()]
     }
 
     /// The channels of a float format.
     pub fn floats(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.words)
+        bytemuck::cast_slice(self.words())
     }
 
     /// A copy of an `Rgba8` canvas, with mipmaps, for shaders to sample.
@@ -84,6 +90,12 @@ impl Canvas {
     /// # Errors
     /// If the canvas has another format.
     pub fn as_data_texture(&self) -> Result<DataTexture<'_>, Error> {
-        DataTexture::new(&self.words, self.size, self.format)
+        DataTexture::new(self.words(), self.size, self.format)
+    }
+}
+
+impl PartialEq for Canvas {
+    fn eq(&self, other: &Self) -> bool {
+        (self.size, self.format, self.words()) == (other.size, other.format, other.words())
     }
 }

@@ -82,21 +82,35 @@ pub fn gather_words<S: Simd, T: Pod, const N: usize>(values: &[T], index: U32s<S
     words
 }
 
-/// For each lane, the square of four words whose top left one `index` names, in a picture with
-/// `STRIDE` words to a row: `[[top left, top right], [bottom left, bottom right]]`.
-/// A lane whose square does not lie within `words` gets the last one that does.
+/// For each lane, a square of four words in a picture with `STRIDE` words to a row.
 ///
-/// # Panics
-/// If `words` holds no square at all.
-#[inline(always)]
-pub fn gather_quads<S: Simd, const STRIDE: usize>(words: &[u32], index: U32s<S>) -> [[U32s<S>; 2]; 2] {
-    let last = words.len().checked_sub(STRIDE + 2).expect("the picture holds a square");
-    let places = Row::of(index.min(u32::try_from(last).unwrap_or(u32::MAX)));
-    let (simd, places) = (index.token(), in_memory(&places));
-    #[expect(unsafe_code, reason = "see the module's docs")]
-    // SAFETY: no place is past `last`, which leaves two words in `words`, and in the part from `STRIDE` on.
-    unsafe {
-        [load_unchecked(simd, words, places), load_unchecked(simd, &words[STRIDE..], places)]
+/// Finding the squares and loading them are two steps, so that other work can fill the wait between them.
+#[derive(Clone, Copy, Debug)]
+pub struct Squares<'a, const STRIDE: usize> {
+    words: &'a [u32],
+    places: Row,
+}
+
+impl<'a, const STRIDE: usize> Squares<'a, STRIDE> {
+    /// The squares whose top left words `index` names. One that does not lie within `words` becomes the last that does.
+    ///
+    /// # Panics
+    /// If `words` holds no square at all.
+    #[inline(always)]
+    pub fn new<S: Simd>(words: &'a [u32], index: U32s<S>) -> Self {
+        let last = words.len().checked_sub(STRIDE + 2).expect("the picture holds a square");
+        Self { words, places: Row::of(index.min(u32::try_from(last).unwrap_or(u32::MAX))) }
+    }
+
+    /// The left and right words of the squares' top row, or of their bottom row.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, is_bottom: bool) -> [U32s<S>; 2] {
+        let words = if is_bottom { &self.words[STRIDE..] } else { self.words };
+        #[expect(unsafe_code, reason = "see the module's docs")]
+        // SAFETY: `new` allows no place past the one that leaves two words in the part from `STRIDE` on.
+        unsafe {
+            load_unchecked(simd, words, in_memory(&self.places))
+        }
     }
 }
 

@@ -6,9 +6,9 @@ use rastrum_math::lanes::{Bytes, Level, Mask, Simd, SimdBase, SimdMask, U32s, di
 use rastrum_math::{UVec2, inlined};
 
 use super::{Assembler, Projected, Source};
-use crate::Error;
-use crate::plan::Schedule;
+use crate::plan::{Figure, Schedule};
 use crate::tile::TILE_BITS;
+use crate::{Error, Samples};
 
 /// What one job, a range of primitive numbers, leaves for the tiles.
 #[derive(Debug, Default)]
@@ -166,8 +166,12 @@ impl Binner {
             let count = ((run.end.min(end) - first) as usize).min(Assembler::CAPACITY);
             let numbers = inlined!(|offset: usize| lane_numbers(simd) + first + offset as u32);
             let note = inlined!(|shapes: &Projected<S>, source: &Source, is_clipped: bool| {
-                let (live, known) = (Mask::from_bitmask(simd, shapes.live.into()), self.numbers.len());
-                let len = known + shapes.live.count_ones() as usize;
+                let mut bits = shapes.live;
+                if run.plan.figure == Figure::Triangle && run.plan.samples == Samples::One {
+                    bits &= !shapes.tiny_misses();
+                }
+                let (live, known) = (Mask::from_bitmask(simd, bits.into()), self.numbers.len());
+                let len = known + bits.count_ones() as usize;
                 self.numbers
                     .extend_from_slice((source.number.u32s(simd) + run.start).compress(live).as_array());
                 self.extents.extend_from_slice(Extent::of_shapes(shapes).compress(live).as_array());

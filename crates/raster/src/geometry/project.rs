@@ -49,6 +49,34 @@ pub(crate) struct Projected<S: Simd> {
     pub front: u16,
 }
 
+impl<S: Simd> Projected<S> {
+    /// Triangles that surely cover no pixel's centre, although their box holds up to four. Where triangles
+    /// are as small as pixels, these are about as many as the ones that do.
+    #[inline(always)]
+    pub fn tiny_misses(&self) -> u16 {
+        let (x, y, [left, top], [right, bottom]) = (self.x, self.y, self.first, self.last);
+        let is_reversed = self.area.simd_lt(0.0);
+        // Negative where the centre is outside an edge: at the top left, top right, bottom left and bottom right.
+        let (mut signs, mut lengths) = ([left & 0; 4], left & 0);
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let (step_x, step_y) = (y[from] - y[to], x[to] - x[from]);
+            let (step_x, step_y) = (is_reversed.select(-step_x, step_x), is_reversed.select(-step_y, step_y));
+            let first = step_x * ((left << SUBPIXEL_BITS) + 128 - x[from])
+                + step_y * ((top << SUBPIXEL_BITS) + 128 - y[from]);
+            let (across, down) = (step_x << SUBPIXEL_BITS, step_y << SUBPIXEL_BITS);
+            signs = [
+                signs[0] | first,
+                signs[1] | (first + across),
+                signs[2] | (first + down),
+                signs[3] | (first + across + down),
+            ];
+            lengths |= step_x.abs() | step_y.abs();
+        }
+        let is_tiny = lengths.simd_lt(4 << SUBPIXEL_BITS) & ((right - left) | (bottom - top)).simd_lt(2);
+        (is_tiny & (signs[0] & signs[1] & signs[2] & signs[3]).simd_lt(0)).to_bitmask() as u16
+    }
+}
+
 /// The shapes of `corners`, or `None` if some need clipping first.
 #[inline(always)]
 pub(super) fn project<S: Simd>(

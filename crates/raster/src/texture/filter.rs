@@ -4,8 +4,8 @@ use rastrum_math::Vec4;
 use rastrum_math::inlined;
 use rastrum_math::lanes::fearless_simd::{i16x32, u16x32};
 use rastrum_math::lanes::{
-    Bytes, ExtractToken, F32s, I32s, Mask, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask, U32s,
-    Vec2s, Vec4s, gather_quads,
+    Bytes, ExtractToken, F32s, I32s, Mask, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask,
+    Squares, U32s, Vec2s, Vec4s,
 };
 use rastrum_math::separately;
 
@@ -16,9 +16,6 @@ use crate::encoding::unpack;
 /// What the weights of a sample's texels add up to. They are whole numbers that fit 16 bits, and their sum
 /// is exact, so a constant texture filters to that constant.
 const WHOLE: f32 = 16384.0;
-
-/// Two texels side by side, and their weights.
-type Pair<S> = ([U32s<S>; 2], [F32s<S>; 2]);
 
 impl Texture {
     /// The colour at `uv`, from the mip levels that suit its derivatives along the screen's x and y.
@@ -89,28 +86,43 @@ impl<S: Simd> Taps<'_, S> {
         if self.sampler.mipmap_filter == Some(FilterMode::Nearest) {
             level = level.round_ties_even();
         }
-        let mut whole: I32s<S> = level.to_int();
+        let whole: I32s<S> = level.to_int();
         let coarser_weight = ((level - whole.to_float::<F32s<S>>()) * WHOLE).round_ties_even();
-        let (mut weight, mut has_coarser) = (WHOLE - coarser_weight, level.simd_gt(0.0).any_true());
+        // Both footprints come before any load, as their long chains of steps can then run side by side.
+        let finer = self.footprint::<T>(whole.bitcast(), WHOLE - coarser_weight);
+        let coarser;
+        let (mut next, mut after) = (&finer, None);
+        if level.simd_gt(0.0).any_true() {
+            coarser = self.footprint::<T>((whole + 1).min(last_level as i32).bitcast(), coarser_weight);
+            after = Some(&coarser);
+        }
         loop {
-            sum = self.add_level(whole.bitcast(), weight, sum);
-            if !std::mem::take(&mut has_coarser) {
-                return sum;
-            }
-            (whole, weight) = ((whole + 1).min(last_level as i32), coarser_weight);
+            let Footprint { squares, weights: [upper, lower] } = next;
+            sum = sum
+                .add(squares.load(level.token(), false), *upper)
+                .add(squares.load(level.token(), true), *lower);
+            let Some(footprint) = after.take() else { return sum };
+            next = footprint;
         }
     }
 
+    /// The texels that are read in `level`, with weights that add up to `weight`.
     #[inline(always)]
-    fn add_level<T: Sum<S>>(&self, level: U32s<S>, weight: F32s<S>, sum: T) -> T {
+    fn footprint<T: Sum<S>>(&self, level: U32s<S>, weight: F32s<S>) -> Footprint<'_, T::Weights> {
         let Texture { layout, words, .. } = self.texture;
         let [width, height] = layout.sizes(level);
         let (x, right_share) = self.sampler.address_mode_u.locate(self.uv.x, width, self.nearest);
         let (y, lower_share) = self.sampler.address_mode_v.locate(self.uv.y, height, self.nearest);
-        let [upper, lower] = gather_quads::<S, STRIDE>(words, layout.squares(level, x, y));
-        let [upper_weight, lower_weight] = split(weight, lower_share);
-        sum.add((upper, split(upper_weight, right_share))).add((lower, split(lower_weight, right_share)))
+        let [upper, lower] = split(weight, lower_share);
+        let weights = [T::weights(split(upper, right_share)), T::weights(split(lower, right_share))];
+        Footprint { squares: Squares::new(words, layout.squares(level, x, y)), weights }
     }
+}
+
+/// The four texels of each sample in one level, and the weights of their upper and lower pair.
+struct Footprint<'a, W> {
+    squares: Squares<'a, STRIDE>,
+    weights: [W; 2],
 }
 
 /// Two whole numbers that add up to `weight`, of which the second has `share` of it.
@@ -124,13 +136,25 @@ fn split<S: Simd>(weight: F32s<S>, share: F32s<S>) -> [F32s<S>; 2] {
 
 /// A running sum of weighted texels.
 trait Sum<S: Simd> {
-    fn add(self, pair: Pair<S>) -> Self;
+    /// The weights of two texels side by side.
+    type Weights: Copy;
+
+    fn weights(weights: [F32s<S>; 2]) -> Self::Weights;
+
+    fn add(self, texels: [U32s<S>; 2], weights: Self::Weights) -> Self;
 }
 
 /// sRGB texels must each be decoded before they are mixed.
 impl<S: Simd> Sum<S> for Vec4s<S> {
+    type Weights = [F32s<S>; 2];
+
     #[inline(always)]
-    fn add(self, ([left, right], weights): Pair<S>) -> Self {
+    fn weights(weights: [F32s<S>; 2]) -> Self::Weights {
+        weights
+    }
+
+    #[inline(always)]
+    fn add(self, [left, right]: [U32s<S>; 2], weights: Self::Weights) -> Self {
         separately!(left.token(), {
             unpack(left, ColorSpace::Srgb)
                 .mul_add(weights[0], unpack(right, ColorSpace::Srgb).mul_add(weights[1], self))
@@ -142,11 +166,16 @@ impl<S: Simd> Sum<S> for Vec4s<S> {
 struct Sums<S: Simd>([I32s<S>; 4]);
 
 impl<S: Simd> Sum<S> for Sums<S> {
+    type Weights = i16x32<S>;
+
     #[inline(always)]
-    fn add(self, ([left, right], weights): Pair<S>) -> Self {
+    fn weights([left, right]: [F32s<S>; 2]) -> Self::Weights {
+        (left.to_int::<I32s<S>>() | (right.to_int::<I32s<S>>() << 16)).bitcast()
+    }
+
+    #[inline(always)]
+    fn add(self, [left, right]: [U32s<S>; 2], weights: Self::Weights) -> Self {
         separately!(left.token(), {
-            let weights: i16x32<S> =
-                (weights[0].to_int::<I32s<S>>() | (weights[1].to_int::<I32s<S>>() << 16)).bitcast();
             let red_green: u16x32<S> = ((left & 0xffff) | (right << 16)).bitcast();
             let blue_alpha: u16x32<S> = ((left >> 16) | (right & 0xffff_0000)).bitcast();
             let weigh =

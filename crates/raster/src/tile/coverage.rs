@@ -25,18 +25,18 @@ pub(super) fn grid<S: Simd>(simd: S) -> [I32s<S>; 2] {
     [numbers & 3, numbers >> 2]
 }
 
-/// The function of each of up to four edges, and then depth.
-type Functions = [Row; 5];
+/// The function of each of up to four edges and then depth, each for 16 shapes or stamps.
+type Functions = [[Row; 16]; 5];
 const DEPTH: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Stamps {
     setup: Setup,
-    /// For each shape and sample, the functions across the shape's first block.
-    first_blocks: [[Functions; 4]; LANES],
+    /// For each sample, the functions across each shape's first block.
+    first_blocks: [Functions; 4],
     /// For each stamp, what the functions gain from its shape's first block to each of its own.
-    gains: [Functions; STAMPS],
-    /// Each is four bytes: the block, its lane in its stamp, the stamp, and the shape's lane.
+    gains: Functions,
+    /// Each is three bytes: the block, its place among the gains, and its shape's lane.
     list: [u32; (STAMPS + 1) * LANES],
     origin: IVec2,
     /// For each column of blocks and for each row: negative in the lanes that the draw may not touch.
@@ -100,14 +100,14 @@ impl Stamps {
                 true => self.list_blocks::<S, N, 3>(simd, &mut remaining),
                 false => self.list_blocks::<S, N, 4>(simd, &mut remaining),
             };
+            let gains: &[[u32; STAMPS * LANES]; 5] = bytemuck::cast_ref(&self.gains);
             for entry in &self.list[..len] {
-                let [block, place, stamp, lane] = entry.to_le_bytes();
-                let (gains, place) = (&self.gains[usize::from(stamp) % STAMPS], usize::from(place));
+                let (block, place, lane) = (*entry as u8, usize::from((entry >> 8) as u8), entry >> 16 & 15);
                 let (mut covered, mut depths) = ([Mask::splat(simd, false); N], [I32s::splat(simd, 0); N]);
-                for (sample, functions) in
-                    self.first_blocks[usize::from(lane) % LANES][..N].iter().enumerate()
-                {
-                    let edge = inlined!(|edge: usize| functions[edge].i32s(simd) + gains[edge].i32(place));
+                for (sample, functions) in self.first_blocks[..N].iter().enumerate() {
+                    let edge =
+                        inlined!(|edge: usize| functions[edge][lane as usize].i32s(simd)
+                            + gains[edge][place] as i32);
                     let mut signs = edge(0) | edge(1) | edge(2);
                     if !is_triangle {
                         signs |= edge(3);
@@ -117,9 +117,11 @@ impl Stamps {
                             | rows[usize::from(block / 16)].i32s(simd);
                     }
                     covered[sample] = signs.simd_gt(-1);
-                    depths[sample] = depth_bits(functions[DEPTH].f32s(simd) + gains[DEPTH].f32(place));
+                    depths[sample] = depth_bits(
+                        functions[DEPTH][lane as usize].f32s(simd) + f32::from_bits(gains[DEPTH][place]),
+                    );
                 }
-                visit(lane.into(), block, covered, depths);
+                visit(lane, block, covered, depths);
             }
         }
     }
@@ -135,7 +137,7 @@ impl Stamps {
             let (setup, [x, y]) = (&self.setup, grid(simd));
             let entries = x + (y << 4) + (lane_numbers(simd).bitcast::<I32s<S>>() << 8);
             let (mut len, mut stamp) = (0, 0);
-            for lane in set_bits((*remaining).into()) {
+            for lane in set_bits((*remaining).into()).map(|lane| lane % LANES) {
                 let [left, top] = [setup.first_block[0].i32(lane), setup.first_block[1].i32(lane)];
                 let [columns, rows] =
                     [setup.last_block[0].i32(lane) + 1 - left, setup.last_block[1].i32(lane) + 1 - top];
@@ -157,25 +159,24 @@ impl Stamps {
                     )
                 });
                 let (mut gains, mut depth_gain) = gains_at(x, y);
-                for (sample, functions) in self.first_blocks[lane % LANES][..N].iter_mut().enumerate() {
+                for (sample, functions) in self.first_blocks[..N].iter_mut().enumerate() {
                     for edge in 0..E {
-                        functions[edge] = Row::of(gains[edge] + setup.edges[edge][sample].i32(lane));
+                        functions[edge][lane] = Row::of(gains[edge] + setup.edges[edge][sample].i32(lane));
                     }
-                    functions[DEPTH] = Row::of(depth_gain + setup.depths[sample].f32(lane));
+                    functions[DEPTH][lane] = Row::of(depth_gain + setup.depths[sample].f32(lane));
                 }
 
                 let (mut column, mut row) = (0, 0);
                 loop {
-                    let (stored, mut signs) =
-                        (&mut self.gains[stamp % STAMPS], (columns - 1 - column - x) | (rows - 1 - row - y));
+                    let mut signs = (columns - 1 - column - x) | (rows - 1 - row - y);
                     for edge in 0..E {
-                        stored[edge] = Row::of(gains[edge] << 2);
+                        self.gains[edge][stamp % STAMPS] = Row::of(gains[edge] << 2);
                         signs |= (gains[edge] << 2) + setup.peaks[edge].i32(lane);
                     }
-                    stored[DEPTH] = Row::of(depth_gain * 4.0);
+                    self.gains[DEPTH][stamp % STAMPS] = Row::of(depth_gain * 4.0);
                     let (reached, first) = (
                         signs.simd_gt(-1),
-                        (lane << 24 | stamp << 16) as i32 + (top + row) * 16 + left + column,
+                        (lane << 16 | stamp << 12) as i32 + (top + row) * 16 + left + column,
                     );
                     (entries + first)
                         .compress(reached)

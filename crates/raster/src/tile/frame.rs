@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use bytemuck::{bytes_of, bytes_of_mut};
 use rastrum_math::inlined;
 use rastrum_math::lanes::fearless_simd::u32x4;
-use rastrum_math::lanes::{F32s, LANES, Level, Row, Simd, SimdBase, SimdCombine, U32s, Vec4s};
+use rastrum_math::lanes::{Bytes, F32s, LANES, Level, Row, Simd, SimdBase, SimdCombine, U32s, Vec4s};
 use rastrum_math::separately;
 use rastrum_math::{UVec2, Vec4, uvec2};
 
@@ -16,6 +16,8 @@ use crate::geometry::Bins;
 use crate::plan::{Rect, Schedule};
 use crate::workers::lock;
 use crate::{Error, Format, Pass, Samples, Target};
+
+const CACHE_LINE: usize = 64;
 
 /// A target, cut into bands one tile high. A thread holds a band only while it copies a tile in or out.
 struct Bands<'a> {
@@ -37,9 +39,12 @@ impl<'a> Bands<'a> {
     fn for_each_stretch(&self, tile: Rect, mut visit: impl FnMut(&mut [u8], usize, usize)) {
         let (pixel, size) = (self.format.bytes_per_pixel(), (tile.last - tile.first + 1).as_usizevec2());
         let mut band = lock(&self.bands[tile.first.y as usize / TILE as usize]);
-        for y in 0..size.y {
-            let row = &mut band[y * self.stride + tile.first.x as usize * pixel..][..size.x * pixel];
-            for (index, stretch) in row.chunks_mut(LANES * pixel).enumerate() {
+        let (rows, width) = (&mut band[tile.first.x as usize * pixel..], size.x * pixel);
+        // Stores wait for their cache lines one after another, but loads wait for many at once.
+        let lines = rows.chunks(self.stride).flat_map(|row| row[..width].iter().step_by(CACHE_LINE));
+        std::hint::black_box(lines.fold(0, |sum, byte| sum ^ byte));
+        for (y, row) in rows.chunks_mut(self.stride).enumerate() {
+            for (index, stretch) in row[..width].chunks_mut(LANES * pixel).enumerate() {
                 visit(stretch, y / 4 * 16 + index * 4, y % 4);
             }
         }
@@ -64,10 +69,10 @@ impl<'a> Bands<'a> {
                         *word = planes[index % 4][index / 4].to_le_bytes();
                     }
                 } else {
-                    let words = Row::of(swizzled(words(0, block, row), format, 0));
+                    let words = swizzled(words(0, block, row), format, 0);
                     match stretch.first_chunk_mut::<{ 4 * LANES }>() {
-                        Some(whole) => *whole = bytemuck::cast(words),
-                        None => copy_part(stretch, words),
+                        Some(whole) => words.to_bytes().store_array(whole),
+                        None => copy_part(stretch, Row::of(words)),
                     }
                 }
             },
