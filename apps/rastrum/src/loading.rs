@@ -6,7 +6,7 @@ use rastrum_io::{Error, LoadOptions, Loaded};
 
 use crate::terminal;
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Loading {
     /// Let models read files in this folder and below, as well as in their own; may be repeated
     #[arg(long, value_name = "FOLDER")]

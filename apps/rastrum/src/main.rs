@@ -9,6 +9,7 @@ mod mesh;
 mod render;
 mod shot;
 mod terminal;
+mod view;
 
 use std::process::ExitCode;
 
@@ -21,6 +22,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Parser)]
 #[command(name = "rastrum", version)]
 enum Command {
+    View(view::View),
     Render(render::Render),
     Bench(bench::Bench),
     Demos(demos::Demos),
@@ -30,7 +32,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match terminal::parse_arguments() {
+    let is_bare = std::env::args_os().len() <= 1;
+    let command = if is_bare { Command::View(view::View::default()) } else { terminal::parse_arguments() };
+    let outcome = match command {
+        Command::View(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Demos(command) => command.run(),

@@ -31,7 +31,8 @@ impl Frame<'_> {
 
     /// The frame, for a rasterizer to draw into. It is [`Format::Xrgb8Srgb`]: see [`Target::with_srgb`].
     pub fn target(&mut self) -> Target<'_> {
-        Target::new(self.pixels, self.size, Format::Xrgb8Srgb).expect("the window keeps its size within limits")
+        Target::new(self.pixels, self.size, Format::Xrgb8Srgb)
+            .expect("the window keeps its size within limits")
     }
 
     /// The pixels as `0x00RRGGBB`, in rows from the top.

@@ -183,6 +183,9 @@ mod tests {
         let mut input = pressed_at(DVec2::ZERO);
         input.press(Button::Right);
         assert_eq!(input.release(Button::Right), None);
-        assert!(matches!(input.move_to(DVec2::splat(9.0), 1.0), Some(Event::Drag { button: Button::Left, .. })));
+        assert!(matches!(
+            input.move_to(DVec2::splat(9.0), 1.0),
+            Some(Event::Drag { button: Button::Left, .. })
+        ));
     }
 }

@@ -30,10 +30,17 @@ impl Orbit {
     /// Takes over from `camera`, in a picture of `size`. It will circle the point straight ahead that is as deep
     /// as `subject`, about the axis `up`.
     pub fn new(camera: &Camera, subject: DVec3, up: DVec3, size: UVec2) -> Self {
-        let (is_parallel, depth) = (camera.projection.is_parallel(), camera.forward().dot(subject - camera.eye()));
+        let (is_parallel, depth) =
+            (camera.projection.is_parallel(), camera.forward().dot(subject - camera.eye()));
         // A subject beside or behind a central camera gives no depth, but still a scale.
         let away = camera.eye().distance(subject);
-        let depth = if is_parallel || depth > 0.01 * away { depth } else if away > 0.0 { away } else { 1.0 };
+        let depth = if is_parallel || depth > 0.01 * away {
+            depth
+        } else if away > 0.0 {
+            away
+        } else {
+            1.0
+        };
         let half_height = f64::from(size.y) / 2.0 / camera.projection.intrinsics(size).0.y;
         let (fov_y, distance) = match is_parallel {
             true => (USUAL_FOV_Y, half_height / (USUAL_FOV_Y / 2.0).tan()),
@@ -84,13 +91,9 @@ impl Orbit {
 
     /// Multiplies the distance to the target by `factor`.
     pub fn zoom(&mut self, factor: f64) {
-        self.distance =
-            (self.distance * factor).max(self.first_distance / ZOOM_RANGE).min(self.first_distance * ZOOM_RANGE);
-    }
-
-    /// Turns the camera to face the way that `camera` does, and keeps its target and distance.
-    pub fn align_with(&mut self, camera: &Camera) {
-        self.rotation = DQuat::from_mat3(&camera.pose.matrix3).normalize();
+        self.distance = (self.distance * factor)
+            .max(self.first_distance / ZOOM_RANGE)
+            .min(self.first_distance * ZOOM_RANGE);
     }
 
     /// Circles `target` from now on, and brings it to the middle of the picture.
@@ -103,7 +106,8 @@ impl Orbit {
         let back = self.rotation * DVec3::Z;
         let eye = self.target + back * self.distance;
         // Round a sphere, with room to spare, so that nothing flat lies in either plane.
-        let (middle, reach) = (back.dot(eye - bounds.center()), 1.01 * bounds.radius() + 0.01 * self.distance);
+        let (middle, reach) =
+            (back.dot(eye - bounds.center()), 1.01 * bounds.radius() + 0.01 * self.distance);
         let projection = if self.is_parallel {
             Projection::Orthographic { height: self.height(), near: middle - reach, far: middle + reach }
         } else {

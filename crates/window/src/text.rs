@@ -33,7 +33,8 @@ impl Frame<'_> {
             ..1.75 => RasterHeight::Size24,
             _ => RasterHeight::Size32,
         };
-        let glyph_size = IVec2::new(get_raster_width(FontWeight::Regular, height) as i32, height.val() as i32);
+        let glyph_size =
+            IVec2::new(get_raster_width(FontWeight::Regular, height) as i32, height.val() as i32);
         let (cell, gap) = (glyph_size + IVec2::Y * (glyph_size.y / 8), glyph_size.x);
         let room = ((self.size.as_ivec2() - 4 * gap) / cell).max(IVec2::ONE);
         let lines: Vec<&str> =
@@ -46,9 +47,13 @@ impl Frame<'_> {
         let glyph_of = |character| get_raster(character, FontWeight::Regular, height);
         for (row, line) in (0..).zip(lines) {
             for (column, character) in (0..).zip(line.chars()) {
-                let Some(glyph) = glyph_of(character).or(glyph_of(char::REPLACEMENT_CHARACTER)) else { continue };
+                let Some(glyph) = glyph_of(character).or(glyph_of(char::REPLACEMENT_CHARACTER)) else {
+                    continue;
+                };
                 let origin = corner + IVec2::new(gap, gap * 3 / 4) + IVec2::new(column, row) * cell;
-                self.paint(origin, glyph_size, color, |at| glyph.pixel(at.x as usize, at.y as usize).unwrap_or(0));
+                self.paint(origin, glyph_size, color, |at| {
+                    glyph.pixel(at.x as usize, at.y as usize).unwrap_or(0)
+                });
             }
         }
     }
@@ -89,7 +94,8 @@ fn wrap(line: &str, columns: usize) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let line = rest.take()?;
         let Some((limit, next)) = line.char_indices().nth(columns) else { return Some(line) };
-        let (end, start) = line[..limit + next.len_utf8()].rfind(' ').map_or((limit, limit), |at| (at, at + 1));
+        let (end, start) =
+            line[..limit + next.len_utf8()].rfind(' ').map_or((limit, limit), |at| (at, at + 1));
         rest = Some(&line[start..]);
         Some(&line[..end])
     })

@@ -47,8 +47,10 @@ impl Window {
     ///
     /// # Errors
     /// If the window system or [`App::draw`] fails.
-    pub fn run(self, mut app: impl App) -> Result<(), Error> {
-        self.run_borrowed(&mut app)
+    pub fn run(self, app: &mut dyn App) -> Result<(), Error> {
+        let mut runner = Runner::new(app, self.title, self.size);
+        self.events.run_app(&mut runner).map_err(Error::system)?;
+        runner.finish()
     }
 
     /// Opens the window and calls `draw` for each frame that the display can show, until the user closes it.
@@ -56,14 +58,7 @@ impl Window {
     /// # Errors
     /// If the window system or `draw` fails.
     pub fn animate(self, draw: impl FnMut(&mut Frame<'_>) -> Result<(), AppError>) -> Result<(), Error> {
-        self.run(Animation(draw))
-    }
-
-    /// Not generic, so that winit's loop is compiled here once, and not with each user's program.
-    fn run_borrowed(self, app: &mut dyn App) -> Result<(), Error> {
-        let mut runner = Runner::new(app, self.title, self.size);
-        self.events.run_app(&mut runner).map_err(Error::system)?;
-        runner.finish()
+        self.run(&mut Animation(draw))
     }
 }
 
@@ -93,7 +88,8 @@ fn check_keyboard_library() -> Result<(), Error> {
     let missing = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
         xkbcommon_dl::xkbcommon_option().is_none().then_some("libxkbcommon")
     } else {
-        (is_set("DISPLAY") && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()).then_some("libxkbcommon-x11")
+        (is_set("DISPLAY") && xkbcommon_dl::x11::xkbcommon_x11_option().is_none())
+            .then_some("libxkbcommon-x11")
     };
     missing.map_or(Ok(()), |name| Err(Error::no_display(format_args!("{name} is not installed"))))
 }

@@ -5,3 +5,5 @@ mod files;
 mod mesh;
 mod pictures;
 mod support;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,44 @@
+//! Saving what the window shows.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use rastrum_io::{Inputs, OutputFile, Picture, PictureFormat};
+use rastrum_window::Frame;
+
+use crate::Outcome;
+
+/// Writes `frame` to the first of `NAME-001.png`, `NAME-002.png` and so on that is free in the current folder.
+pub fn save(frame: &mut Frame<'_>, name: &str) -> Outcome<PathBuf> {
+    let rgba: Vec<[u8; 4]> = frame.pixels().iter().map(|pixel| (pixel << 8 | 0xff).to_be_bytes()).collect();
+    let picture = Picture { size: frame.size(), rgba: rgba.as_flattened() };
+    let stem = plain_stem(name);
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = PathBuf::from(format!("{stem}-{number:03}.png"));
+        if fs::symlink_metadata(&path).is_ok() {
+            continue;
+        }
+        let mut file = OutputFile::create(&path, &Inputs::default())?;
+        picture
+            .encode(PictureFormat::Png, &mut file)
+            .map_err(|cause| format!("{}: {cause}", path.display()))?;
+        // Another viewer may have taken the name meanwhile. Only creating a file both tests and claims it.
+        match File::create_new(&path).map(drop) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
+            claimed => claimed.map_err(|cause| format!("{}: {cause}", path.display()))?,
+        }
+        file.finish().inspect_err(|_| drop(fs::remove_file(&path)))?;
+        return Ok(path);
+    }
+}
+
+/// The start of a model's file name, in characters that any file system and shell takes as they are.
+fn plain_stem(name: &str) -> String {
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    let plain =
+        |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
+    stem.trim_start_matches('-').chars().take(50).map(plain).collect()
+}
