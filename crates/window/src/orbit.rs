@@ -11,7 +11,7 @@ const ZOOM_STEP: f64 = 0.9;
 /// How many times nearer or farther than at first the camera may go. Past that, the way back is lost.
 const ZOOM_RANGE: f64 = 1e5;
 /// The field of view that a camera gets if it began as a parallel one.
-const USUAL_FOV_Y: f64 = 0.6;
+const USUAL_FOV_Y: f64 = 30_f64.to_radians();
 
 /// A camera on a turntable: it circles a target, and keeps the horizon level.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -48,8 +48,8 @@ pub fn selection(show: &Show) -> Option<[String; 3]> {
     let name =
         if object.name.is_empty() { format!("object {}", hit.object) } else { printable(&object.name) };
     let part = if object.parts.len() > 1 { format!(" of part {}", hit.part) } else { String::new() };
-    // A pixel is about a thousandth of the way to the point, and more digits than that needs are noise.
-    let decimals = (4.0 - hit.distance.log10().floor()).clamp(0.0, 15.0) as usize;
+    // Five digits of the scene's size, however far it lies from the origin.
+    let decimals = (4.0 - scene.rough_bounds().radius().log10().floor()).clamp(0.0, 15.0) as usize;
     let [x, y, z] = hit.point.to_array().map(|value| format!("{value:.decimals$}"));
     Some([name, format!("triangle {}{part}", hit.triangle), format!("at {x} {y} {z}")])
 }

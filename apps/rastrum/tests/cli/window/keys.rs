@@ -23,7 +23,7 @@ fn digits_give_the_standard_views() {
     }
     // In perspective, the near face is larger than the middle of the cube.
     desktop.keys("5");
-    desktop.wait_for_box(RED, [11, 0, 389, 300]);
+    desktop.wait_for_box(RED, [17, 0, 383, 300]);
 }
 
 #[test]
