@@ -72,7 +72,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Key::Right, Action::Step(1), "previous, next"),
     bind(Key::Up, Action::Reload, "reload"),
     bind(Key::Function(12), Action::Screenshot, "screenshot"),
-    bind(Key::Char('i'), Action::Overlay, "show or hide the overlay"),
+    bind(Key::Char('z'), Action::Overlay, "show or hide the overlay"),
     bind(Key::Char('h'), Action::Help, "help"),
     bind(Key::Function(1), Action::Help, "help"),
     bind(Key::Escape, Action::Deselect, "close the help, deselect"),
@@ -124,5 +124,24 @@ impl Action {
     /// Whether holding its key does it again and again.
     pub fn repeats(self) -> bool {
         matches!(self, Self::Turn(..) | Self::Step(_))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::show::Show;
+    use crate::view::subject::Subject;
+
+    #[test]
+    fn no_demo_takes_a_key_that_the_help_promises() {
+        for entry in rastrum_gallery::DEMOS {
+            let mut show = Show::new(Subject::Demo(entry.open().unwrap()));
+            for binding in BINDINGS {
+                if let (Key::Char(character), true) = (binding.key, show.allows(binding.action)) {
+                    assert!(!show.press(character), "{} takes {character:?}", entry.name);
+                }
+            }
+        }
     }
 }

@@ -1,17 +1,17 @@
 //! Loads the current file away from the window's thread, and again whenever it changes on disk.
 
 use std::collections::HashSet;
-use std::path::{self, Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use rastrum_math::{DVec3, Ray};
 use rastrum_scene::{Scene, Settings};
 use rastrum_window::Waker;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::watch::Watch;
 use crate::loading::Loading;
 use crate::{Outcome, terminal};
 
@@ -45,7 +45,9 @@ impl Loader {
         let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         // On the renderer's pool, a frame would wait for the loader's long tasks.
         let pool = ThreadPoolBuilder::new().build()?;
-        let worker = Worker { loading, pool, outbox, waker, watch: Watch::new(requests.clone()) };
+        let changes = requests.clone();
+        let watch = Watch::new(move |paths| drop(changes.send(Request::Changed(paths))));
+        let worker = Worker { loading, pool, outbox, waker, watch };
         // Never joined, so that closing the window need not wait for a load.
         thread::Builder::new().spawn(move || worker.run(&inbox))?;
         Ok(Self { requests, reports })
@@ -72,25 +74,24 @@ struct Worker {
 
 impl Worker {
     fn run(mut self, inbox: &Receiver<Request>) {
-        let (mut file, mut due) = (None, None::<Instant>);
+        let (mut file, mut due) = (None::<PathBuf>, None::<Instant>);
         loop {
             // Waiting requests go first, so files that the user has already stepped past are never loaded.
-            let request = match due {
-                Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
-                None => inbox.recv().ok(),
-            };
-            match (request, &file) {
-                (Some(Request::Follow(next)), _) => {
+            let wait = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            match inbox.recv_timeout(wait) {
+                Ok(Request::Follow(next)) => {
                     self.watch.clear();
                     (due, file) = (Some(Instant::now()), next);
                 }
-                (Some(Request::Changed(paths)), _) if self.watch.covers(&paths) => {
-                    due = Some(Instant::now() + SETTLE);
+                Ok(Request::Changed(paths)) if self.watch.covers(&paths) => {
+                    due = Some(Instant::now() + SETTLE)
                 }
-                (Some(Request::Changed(_)), _) => {}
-                (None, Some(path)) if due.take().is_some() => self.load(path),
-                (None, None) if due.take().is_some() => {}
-                (None, _) => return,
+                Ok(Request::Changed(_)) => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    due = None;
+                    file.iter().for_each(|file| self.load(file));
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
             }
         }
     }
@@ -128,55 +129,4 @@ fn prepare(scene: &Scene) -> Vec<String> {
         }
     }
     scene.prepare(&Settings::default())
-}
-
-/// Watches files through their folders, since programs often save by putting a new file in the old one's place.
-struct Watch {
-    watcher: notify::Result<RecommendedWatcher>,
-    files: HashSet<PathBuf>,
-    folders: HashSet<PathBuf>,
-}
-
-impl Watch {
-    fn new(requests: Sender<Request>) -> Self {
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-                let _ = requests.send(Request::Changed(event.paths));
-            }
-        });
-        Self { watcher, files: HashSet::new(), folders: HashSet::new() }
-    }
-
-    /// Watches `file`, which need not exist yet, and what it links to.
-    fn add(&mut self, file: &Path) {
-        for file in [path::absolute(file), fs::canonicalize(file)].into_iter().flatten() {
-            let (Some(Ok(folder)), Some(name)) = (file.parent().map(fs::canonicalize), file.file_name())
-            else {
-                continue;
-            };
-            self.files.insert(folder.join(name));
-            if !self.folders.insert(folder.clone()) {
-                continue;
-            }
-            let failure = match &mut self.watcher {
-                Ok(watcher) => {
-                    watcher.watch(&folder, RecursiveMode::NonRecursive).err().map(|error| error.to_string())
-                }
-                Err(error) => Some(error.to_string()),
-            };
-            terminal::warnings(&file, failure.map(|cause| format!("changes will not be noticed: {cause}")));
-        }
-    }
-
-    fn covers(&self, paths: &[PathBuf]) -> bool {
-        paths.iter().any(|path| self.files.contains(path))
-    }
-
-    fn clear(&mut self) {
-        self.files.clear();
-        for folder in self.folders.drain() {
-            // It fails for a folder that is gone, whose watch has gone with it.
-            let _ = self.watcher.as_mut().map(|watcher| watcher.unwatch(&folder));
-        }
-    }
 }

@@ -11,6 +11,7 @@ mod show;
 mod style;
 mod subject;
 mod viewer;
+mod watch;
 
 use std::path::PathBuf;
 

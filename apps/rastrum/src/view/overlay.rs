@@ -73,20 +73,13 @@ pub fn demo_keys(subject: &Subject) -> Vec<String> {
 
 /// The keys that mean something now.
 pub fn help(show: &Show, style: &Style) -> String {
-    let taken = if let Subject::Demo(demo) = &show.subject { demo.keys() } else { Vec::new() };
-    let is_taken = |name: &str| taken.iter().any(|key| key.keys.split(' ').any(|own| own == name));
-    // Where a demo has taken a small letter, the capital still reaches the viewer.
-    let free_name = |binding: &Binding| {
-        let name = binding.key_name();
-        [name.clone(), name.to_uppercase()].into_iter().find(|name| !is_taken(name))
-    };
     let line = |keys: &str, help: &str| format!("{keys:13}{help}");
     let mouse =
         MOUSE_HELP.iter().filter(|_| show.subject.scene().is_some()).map(|(keys, help)| line(keys, help));
     let keys = BINDINGS.chunk_by(|a, b| a.help == b.help).filter_map(|group| {
-        let (first, names) = (&group[0], group.iter().filter_map(free_name).collect::<Vec<_>>());
+        let (first, names) = (&group[0], group.iter().map(Binding::key_name).collect::<Vec<_>>());
         let help = setting(first, show, style).unwrap_or_else(|| first.help.into());
-        (show.allows(first.action) && !names.is_empty()).then(|| line(&names.join(" "), &help))
+        show.allows(first.action).then(|| line(&names.join(" "), &help))
     });
     mouse.chain(keys).collect::<Vec<_>>().join("\n")
 }

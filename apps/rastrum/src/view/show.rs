@@ -92,7 +92,10 @@ impl Show {
                 .iter()
                 .filter_map(|&(object, color)| Some(Highlight { object: object?, color }))
                 .collect(),
-            point_size: settings.point_size * frame.scale() as f32,
+            point_size: match self.subject {
+                Subject::Model(_) => scene.point_size(frame.size()),
+                Subject::Demo(_) => settings.point_size * frame.scale() as f32,
+            },
             line_width: settings.line_width * frame.scale() as f32,
             ..settings
         };

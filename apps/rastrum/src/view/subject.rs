@@ -35,7 +35,7 @@ impl Subject {
     pub fn can_move(&self) -> bool {
         match self {
             Self::Model(scene) => scene.rig.duration() > 0.0,
-            Self::Demo(_) => true,
+            Self::Demo(demo) => !demo.is_still(),
         }
     }
 

@@ -19,7 +19,7 @@ fn every_demo_draws_from_one_pixel_up() {
             }
             desktop.keys("Right");
         }
-        desktop.keys("i");
+        desktop.keys("z");
     }
     let run = desktop.close();
     assert_eq!((run.code, &*run.stderr), (Some(0), ""));
@@ -30,7 +30,7 @@ fn a_demo_moves_until_paused_and_takes_keys_and_drags() {
     let Some(desktop) = Desktop::start(Folder::with(&[]), &["view", "--demo", "Sphere"], &[]) else { return };
     desktop.wait_for_title("sphere (");
     desktop.resize(320, 200);
-    desktop.keys("i space");
+    desktop.keys("z space");
     let paused = desktop.wait_for_rest();
     desktop.keys("w");
     desktop.wait_for("the demo's own key", |picture| *picture != paused);

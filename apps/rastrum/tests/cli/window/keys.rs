@@ -33,7 +33,7 @@ fn a_model_opens_as_render_draws_it_and_enter_leads_back() {
     let rendered = Picture::from_png(fs::read(folder.0.path().join("cube.png")).unwrap());
     let Some(desktop) = Desktop::start(folder, &["view", "cube.obj"], &[]) else { return };
     desktop.resize(400, 300);
-    desktop.keys("i");
+    desktop.keys("z");
     desktop.wait_for("what render draws", |picture| picture.resembles(&rendered));
     desktop.keys("5 7 4");
     desktop.wait_for("another view", |picture| !picture.resembles(&rendered));
@@ -94,7 +94,7 @@ fn the_texture_filter_changes() {
     let Some(desktop) = Desktop::start(folder, &["view", "square.obj"], &[]) else { return };
     desktop.wait_for_title("square.obj - ");
     desktop.resize(400, 300);
-    desktop.keys("i l l 1 f");
+    desktop.keys("z l l 1 f");
     desktop.wait_for_box(RED, [FACE[0], FACE[1], 200, FACE[3]]);
     desktop.keys("f");
     desktop.wait_for("purple", |picture| matches!(channels(picture.middle()), [120..135, 0, 120..135]));
@@ -105,7 +105,7 @@ fn screenshots_leave_out_the_overlay_and_replace_nothing() {
     let Some(desktop) = plain_cube(&[]) else { return };
     let plain = desktop.wait_for_rest();
     fs::write(desktop.path("cube-002.png"), "earlier").unwrap();
-    desktop.xdotool("mousemove 200 150 key i F12 F12");
+    desktop.xdotool("mousemove 200 150 key z F12 F12");
     desktop.wait("two pictures", || {
         (desktop.output("out") == "saved cube-001.png\nsaved cube-003.png\n").then_some(())
     });

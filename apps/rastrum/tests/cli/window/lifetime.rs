@@ -22,11 +22,11 @@ fn the_picture_follows_the_size_down_to_one_pixel() {
     let Some(desktop) = plain_cube(&[]) else { return };
     desktop.resize(1, 1);
     desktop.wait_for("a pixel of the cube", |picture| picture.pixels == [BLUE]);
-    desktop.keys("i h g x");
+    desktop.keys("z h g x");
     for (width, height) in [(1, 300), (300, 1), (2, 2), (33, 17)] {
         desktop.resize(width, height);
     }
-    desktop.keys("i h g x");
+    desktop.keys("z h g x");
     desktop.resize(251, 701);
     let tall = desktop.wait_for_box(BLUE, [10, 235, 241, 466]);
     assert_eq!(tall.at(250, 700), BACKGROUND);

@@ -46,7 +46,7 @@ fn plain_cube(more_files: &[&str]) -> Option<Desktop> {
     let desktop = Desktop::start(cube_folder(), &[&["view", "cube.obj"], more_files].concat(), &[])?;
     desktop.wait_for_title(if more_files.is_empty() { "cube.obj - " } else { "cube.obj (1/" });
     desktop.resize(400, 300);
-    desktop.keys("i l l 5 1");
+    desktop.keys("z l l 5 1");
     desktop.wait_for_box(BLUE, FACE);
     Some(desktop)
 }

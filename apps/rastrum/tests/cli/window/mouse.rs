@@ -65,12 +65,12 @@ fn a_click_selects_and_names_the_object_triangle_and_point() {
     let said = "front, triangle 1, at -0.5000 0.5000 1.0000\nfront, triangle 0, at 0.5000 -0.5000 1.0000\n";
     assert_eq!(desktop.output("out"), said);
 
-    desktop.keys("i");
+    desktop.keys("z");
     desktop.wait_for("the label", |picture| picture.at(390, 290) != selected.at(390, 290));
     desktop.xdotool("mousemove 20 150 click 1");
     let cleared = desktop.wait_for("no selection", |picture| picture.middle() == BLUE);
     assert_eq!(cleared.at(390, 290), selected.at(390, 290));
 
-    desktop.xdotool("key i mousemove 210 155 click 2 mousemove 900 900");
+    desktop.xdotool("key z mousemove 210 155 click 2 mousemove 900 900");
     desktop.wait_for_box(BLUE, [FACE[0] - 10, FACE[1] - 5, FACE[2] - 10, FACE[3] - 5]);
 }
