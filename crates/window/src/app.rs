@@ -1,15 +1,19 @@
 //! What a window runs.
 
+use std::time::Duration;
+
 use crate::{AppError, Event, Frame};
 
 /// What a window should do once its [`App`] has drawn a frame or seen an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Next {
     /// Nothing has changed: sleep until something happens.
     Wait,
     /// Draw a frame, as soon as the display can show one.
     Redraw,
+    /// Draw a frame after this long, unless one is drawn before then.
+    RedrawAfter(Duration),
     /// Close the window, and return from [`Window::run`](crate::Window::run).
     Close,
 }

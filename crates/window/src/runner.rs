@@ -30,8 +30,9 @@ pub(crate) struct Runner<'a> {
     input: Input,
     pace: Pace,
     opened: Instant,
-    /// The most urgent thing asked for since the last frame.
-    next: Next,
+    /// The earliest time that a frame has been asked for since the last.
+    wanted: Option<Instant>,
+    is_closing: bool,
     failure: Option<Error>,
 }
 
@@ -49,7 +50,8 @@ impl<'a> Runner<'a> {
             input: Input::default(),
             pace: Pace::new(None, now),
             opened: now,
-            next: Next::Redraw,
+            wanted: None,
+            is_closing: false,
             failure: None,
         }
     }
@@ -95,13 +97,15 @@ impl<'a> Runner<'a> {
         let mut buffer = surface.buffer_mut().map_err(Error::system)?;
         let time = self.opened.elapsed().as_secs_f64();
         let mut frame = Frame { pixels: &mut buffer, size: self.size, scale: self.scale, time };
-        self.next = self.app.draw(&mut frame).map_err(Error::App)?;
+        let next = self.app.draw(&mut frame).map_err(Error::App)?;
         window.pre_present_notify();
         buffer.present().map_err(Error::system)?;
         if let Some(title) = self.app.title().filter(|title| *title != self.title) {
             window.set_title(&plain(&title));
             self.title = title;
         }
+        self.wanted = None;
+        self.ask(next);
         Ok(())
     }
 
@@ -111,7 +115,13 @@ impl<'a> Runner<'a> {
     }
 
     fn ask(&mut self, next: Next) {
-        self.next = self.next.max(next);
+        let time = match next {
+            Next::Wait | Next::Close => None,
+            Next::Redraw => Some(Instant::now()),
+            Next::RedrawAfter(delay) => Instant::now().checked_add(delay),
+        };
+        self.wanted = self.wanted.into_iter().chain(time).min();
+        self.is_closing |= next == Next::Close;
     }
 
     fn close_if_failed(&mut self, result: Result<(), Error>) {
@@ -137,7 +147,7 @@ impl ApplicationHandler for Runner<'_> {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            _ if self.next == Next::Close => {}
+            _ if self.is_closing => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.ask(Next::Close),
             WindowEvent::RedrawRequested => {
                 let drawn = self.draw();
@@ -163,20 +173,19 @@ impl ApplicationHandler for Runner<'_> {
         for event in self.input.settle() {
             self.send(event);
         }
-        events.set_control_flow(ControlFlow::Wait);
-        match (self.next, &self.surface) {
-            (Next::Close, _) => events.exit(),
-            (Next::Redraw, Some(surface)) if !self.is_hidden && self.size.min_element() > 0 => {
-                if Instant::now() < self.pace.due() {
-                    events.set_control_flow(ControlFlow::WaitUntil(self.pace.due()));
-                } else {
-                    // Wayland holds this back until the display is ready, and for good while the window is hidden.
-                    self.next = Next::Wait;
-                    surface.window().request_redraw();
-                }
-            }
-            _ => {}
+        if self.is_closing {
+            return events.exit();
         }
+        let can_show = !self.is_hidden && self.size.min_element() > 0;
+        let mut due = self.wanted.filter(|_| can_show).map(|wanted| wanted.max(self.pace.due()));
+        if let Some(surface) = &self.surface
+            && due.take_if(|due| *due <= Instant::now()).is_some()
+        {
+            // Wayland holds this back until the display is ready, and for good while the window is hidden.
+            surface.window().request_redraw();
+            self.wanted = None;
+        }
+        events.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -1,6 +1,7 @@
 //! `rastrum view`.
 
 mod guides;
+mod haste;
 mod keys;
 mod loader;
 mod navigation;

@@ -1,7 +1,7 @@
 //! One subject as the user sees it: its clock, its camera and what is picked in it.
 
 use rastrum_math::{Camera, DVec2, UVec2, Vec4, vec4};
-use rastrum_scene::{Highlight, Hit, Renderer, Scene, Settings, Up};
+use rastrum_scene::{Highlight, Hit, Renderer, Samples, Scene, Settings, Up};
 use rastrum_window::{Anchor, Button, Event, Frame};
 
 use super::guides::Guides;
@@ -60,13 +60,14 @@ impl Show {
         self.is_playing && self.subject.can_move()
     }
 
-    /// Draws the subject, with the object under `pointer` lit up.
+    /// Draws the subject, with the object under `pointer` lit up, and without anti-aliasing if it `is_hasty`.
     pub fn draw(
         &mut self,
         frame: &mut Frame<'_>,
         renderer: &mut Renderer,
         style: &Style,
         pointer: Option<DVec2>,
+        is_hasty: bool,
     ) -> Outcome {
         let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(frame.time()));
         self.seconds += last_tick.filter(|_| self.is_playing).map_or(0.0, |last| frame.time() - last);
@@ -96,6 +97,7 @@ impl Show {
                 Subject::Model(_) => scene.point_size(frame.size()),
                 Subject::Demo(_) => settings.point_size * frame.scale() as f32,
             },
+            samples: if is_hasty { Samples::One } else { settings.samples },
             line_width: settings.line_width * frame.scale() as f32,
             ..settings
         };

@@ -8,6 +8,7 @@ use rastrum_math::{DVec2, UVec2};
 use rastrum_scene::{Renderer, Settings};
 use rastrum_window::{Anchor, App, AppError, Button, Event, Frame, Key, Modifiers, Next};
 
+use super::haste::{Haste, REST};
 use super::keys::{Action, Binding};
 use super::loader::{Loader, Model, Progress};
 use super::overlay::{self, ERROR, FrameTime, PLAIN, WARNING};
@@ -44,6 +45,7 @@ pub struct Viewer {
     size: UVec2,
     pointer: Option<DVec2>,
     frame_time: FrameTime,
+    haste: Haste,
     notice: Option<Notice>,
     has_overlay: bool,
     has_help: bool,
@@ -63,6 +65,7 @@ impl Viewer {
             size: UVec2::ONE,
             pointer: None,
             frame_time: FrameTime::default(),
+            haste: Haste::default(),
             notice: None,
             has_overlay: true,
             has_help: false,
@@ -218,14 +221,18 @@ impl App for Viewer {
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<Next, AppError> {
         let (start, screenshots) = (Instant::now(), mem::take(&mut self.screenshots_due));
         let pointer = self.pointer.filter(|_| screenshots == 0);
-        if let Err(error) = self.show.draw(frame, &mut self.renderer, &self.style, pointer) {
+        self.haste.is_steered &= screenshots == 0;
+        let is_hasty = self.haste.is_needed();
+        if let Err(error) = self.show.draw(frame, &mut self.renderer, &self.style, pointer, is_hasty) {
             self.fail(format_args!("{}: {error}", self.playlist.current().name()));
             frame.pixels().fill(u32::from_be_bytes(Settings::default().background) >> 8);
         }
+        self.haste.end_frame(start.elapsed());
         self.frame_time.add(start.elapsed(), frame.time());
         (0..screenshots).for_each(|_| self.save_screenshot(frame));
         self.draw_overlay(frame);
-        Ok(Next::redraw_if(self.show.is_moving() || pointer != self.pointer))
+        let is_changing = self.show.is_moving() || pointer != self.pointer;
+        Ok(if is_hasty && !is_changing { Next::RedrawAfter(REST) } else { Next::redraw_if(is_changing) })
     }
 
     fn event(&mut self, event: Event) -> Next {
@@ -241,6 +248,7 @@ impl App for Viewer {
                 let has_changed = self.show.follow(&event, self.size);
                 match event {
                     Event::Hover(pointer) => self.pointer = pointer,
+                    Event::Drag { .. } | Event::Zoom(_) => self.haste.is_steered = true,
                     Event::Click { button: Button::Left, .. } => {
                         let printed =
                             overlay::selection(&self.show).map(|lines| terminal::line(lines.join(", ")));

@@ -30,7 +30,7 @@ fn digits_give_the_standard_views() {
 fn a_model_opens_as_render_draws_it_and_enter_leads_back() {
     let folder = cube_folder();
     assert_eq!(folder.run(&["render", "cube.obj", "--size", "400x300", "-o", "cube.png"]).code, Some(0));
-    let rendered = Picture::from_png(fs::read(folder.0.path().join("cube.png")).unwrap());
+    let rendered = Picture::read(&folder, "cube.png");
     let Some(desktop) = Desktop::start(folder, &["view", "cube.obj"], &[]) else { return };
     desktop.resize(400, 300);
     desktop.keys("z");
@@ -111,6 +111,6 @@ fn screenshots_leave_out_the_overlay_and_replace_nothing() {
     });
     assert_eq!(fs::read(desktop.path("cube-002.png")).unwrap(), b"earlier");
     for name in ["cube-001.png", "cube-003.png"] {
-        assert!(Picture::from_png(fs::read(desktop.path(name)).unwrap()) == plain, "{name}");
+        assert!(Picture::read(&desktop.folder, name) == plain, "{name}");
     }
 }

@@ -1,5 +1,6 @@
 //! Tests that drive the real window under Xvfb with xdotool, and look at its pixels.
 
+mod animation;
 mod desktop;
 mod drop;
 mod files;

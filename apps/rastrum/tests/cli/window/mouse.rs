@@ -1,7 +1,7 @@
 //! Dragging, the wheel, hovering and clicking.
 
 use super::picture::channels;
-use super::{BLUE, FACE, GREEN, YELLOW, plain_cube};
+use super::{BACKGROUND, BLUE, FACE, GREEN, RED, YELLOW, plain_cube};
 
 #[test]
 fn dragging_half_the_height_turns_a_quarter() {
@@ -73,4 +73,15 @@ fn a_click_selects_and_names_the_object_triangle_and_point() {
 
     desktop.xdotool("key z mousemove 210 155 click 2 mousemove 900 900");
     desktop.wait_for_box(BLUE, [FACE[0] - 10, FACE[1] - 5, FACE[2] - 10, FACE[3] - 5]);
+}
+
+#[test]
+fn a_drag_that_rests_ends_in_an_anti_aliased_picture() {
+    let Some(desktop) = plain_cube(&[]) else { return };
+    // So large that a debug build hurries its frames.
+    desktop.resize(2000, 1400);
+    desktop.xdotool("mousemove 500 500 mousedown 1 mousemove 300 700");
+    desktop.wait_for("three faces", |picture| picture.pixels.contains(&GREEN));
+    let rested = desktop.wait_for_rest();
+    assert!(rested.pixels.iter().any(|pixel| ![RED, GREEN, BLUE, BACKGROUND].contains(pixel)));
 }

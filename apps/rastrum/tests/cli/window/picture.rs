@@ -1,5 +1,7 @@
 //! What a window shows.
 
+use crate::support::Folder;
+
 #[derive(Clone, PartialEq)]
 pub struct Picture {
     pub width: usize,
@@ -8,15 +10,11 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// From the bytes of an opaque PNG file.
-    pub fn from_png(file: Vec<u8>) -> Self {
-        let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        let frame = reader.next_frame(&mut bytes).unwrap();
-        let pixels = bytes
-            .chunks(frame.color_type.samples())
-            .map(|rgb| u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]));
-        Self { width: frame.width as usize, pixels: pixels.collect() }
+    /// The PNG file called `name`.
+    pub fn read(folder: &Folder, name: &str) -> Self {
+        let rows = folder.picture(name);
+        let pixels = rows.iter().flatten().map(|&rgba| u32::from_be_bytes(rgba) >> 8).collect();
+        Self { width: rows[0].len(), pixels }
     }
 
     pub fn at(&self, x: usize, y: usize) -> u32 {
