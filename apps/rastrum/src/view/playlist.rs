@@ -49,10 +49,13 @@ impl Playlist {
         }
     }
 
-    /// Steps round the list, and says whether that led to another item.
-    pub fn step(&mut self, steps: isize) -> bool {
-        self.index = (self.index as isize + steps).rem_euclid(self.items.len() as isize) as usize;
+    pub fn has_others(&self) -> bool {
         self.items.len() > 1
+    }
+
+    /// Steps round the list.
+    pub fn step(&mut self, steps: isize) {
+        self.index = (self.index as isize + steps).rem_euclid(self.items.len() as isize) as usize;
     }
 
     /// Adds those of `files` that are new, and goes to the first.

@@ -153,7 +153,10 @@ impl Viewer {
         self.notice = Some(Notice::Setting(binding));
         match action {
             Action::Quit => return Next::Close,
-            Action::Step(steps) if self.playlist.step(steps) => self.open(),
+            Action::Step(steps) if self.playlist.has_others() => {
+                self.playlist.step(steps);
+                self.open();
+            }
             Action::Reload => self.open(),
             Action::Screenshot => self.screenshots_due += 1,
             Action::Overlay => self.has_overlay ^= true,
@@ -212,7 +215,8 @@ impl Viewer {
         if self.has_help {
             frame.label(Anchor::TopRight, PLAIN, &overlay::help(&self.show, &self.style));
         } else if self.has_overlay {
-            frame.label(Anchor::TopRight, PLAIN, "h: help");
+            let hint = if self.playlist.has_others() { "Right: next  h: help" } else { "h: help" };
+            frame.label(Anchor::TopRight, PLAIN, hint);
         }
     }
 }

@@ -218,7 +218,7 @@ fn start_server() -> Option<(Server, String)> {
             );
             // The test harness would hide what `eprintln!` prints.
             let name = thread::current().name().unwrap_or("a window test").to_owned();
-            writeln!(io::stderr(), "skipped {name}: it needs Xvfb and xdotool").unwrap();
+            let _ = writeln!(io::stderr(), "skipped {name}: it needs Xvfb and xdotool");
             return None;
         }
     };
