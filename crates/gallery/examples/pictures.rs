@@ -6,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use rastrum_gallery::DEMOS;
-use rastrum_math::{DAffine3, DMat3, DVec3, Ray, UVec2, Vec3, dvec3, uvec2, vec3};
+use rastrum_math::{Affine3A, DAffine3, DMat3, DVec3, Quat, Ray, Vec3, dvec3, uvec2, vec3};
 use rastrum_mesh::shapes::{Lathe, Platonic, Solid, Sphere, Surface, TorusKnot};
 use rastrum_mesh::{Mesh, Shape};
 use rastrum_raster::{Canvas, Format, Target};
@@ -55,41 +55,30 @@ fn still_life() -> Outcome<Canvas> {
         ..Material::default()
     };
     let ball = |radius| Sphere { radius, slices: 96, stacks: 48, ..Sphere::default() }.build();
-    let knot = TorusKnot { radius: 1.05, tube_radius: 0.3, segments: 384, sides: 48, ..TorusKnot::default() };
+    let knot =
+        TorusKnot { radius: 1.05, tube_radius: 0.26, segments: 384, sides: 48, ..TorusKnot::default() };
     let vase: Vec<_> = (0..=64_u8)
         .map(|nth| f32::from(nth) / 64.0)
         .map(|t| [0.42 + 0.24 * (5.6 * t + 0.1).sin() * (1.0 - 0.2 * t), 2.3 * t].into())
         .collect();
+    let knot = knot.build()?.transformed(Affine3A::from_rotation_x(1.25));
+    let vase = Lathe { profile: &vase, slices: 96, ..Lathe::default() }.build()?;
+    let lying = |solid, radius| {
+        let mesh = Platonic { solid, radius }.build()?;
+        let turn = Quat::from_rotation_y(0.5) * Quat::from_rotation_arc(mesh.normals[0], Vec3::NEG_Y);
+        Outcome::Ok(mesh.transformed(Affine3A::from_quat(turn)))
+    };
     let things = [
-        (knot.build()?, finish(vec3(1.0, 0.71, 0.29), 1.0, 0.22), 0.0, 0.0, 1.25),
-        (ball(0.85)?, finish(Vec3::splat(0.92), 1.0, 0.08), 2.7, 0.3, 0.0),
-        (
-            Lathe { profile: &vase, slices: 96, ..Lathe::default() }.build()?,
-            finish(vec3(0.02, 0.25, 0.55), 0.0, 0.15),
-            -2.6,
-            -0.5,
-            0.0,
-        ),
-        (ball(0.42)?, finish(vec3(0.75, 0.04, 0.03), 0.0, 0.2), -1.6, 1.6, 0.0),
-        (
-            Platonic { solid: Solid::Dodecahedron, radius: 0.62 }.build()?,
-            finish(vec3(0.95, 0.52, 0.38), 1.0, 0.3),
-            -3.6,
-            1.1,
-            0.5536,
-        ),
-        (
-            Platonic { solid: Solid::Icosahedron, radius: 0.5 }.build()?,
-            finish(vec3(0.06, 0.5, 0.25), 0.0, 0.3),
-            1.55,
-            1.8,
-            0.365,
-        ),
-        (ball(0.3)?, finish(vec3(0.9, 0.87, 0.8), 0.0, 0.3), 3.7, 1.5, 0.0),
+        (knot, finish(vec3(1.0, 0.71, 0.29), 1.0, 0.22), 0.0, 0.0),
+        (vase, finish(vec3(0.02, 0.25, 0.55), 0.0, 0.15), -2.8, -0.5),
+        (ball(0.85)?, finish(Vec3::splat(0.92), 1.0, 0.12), 2.9, 0.0),
+        (ball(0.42)?, finish(vec3(0.75, 0.04, 0.03), 0.0, 0.2), -1.6, 1.7),
+        (ball(0.3)?, finish(vec3(0.9, 0.87, 0.8), 0.0, 0.3), 3.9, 1.5),
+        (lying(Solid::Dodecahedron, 0.62)?, finish(vec3(0.95, 0.52, 0.38), 1.0, 0.3), -3.8, 1.2),
+        (lying(Solid::Icosahedron, 0.52)?, finish(vec3(0.06, 0.5, 0.25), 0.0, 0.3), 1.5, 1.9),
     ];
     let mut scene = Scene::default();
-    for (mesh, material, x, z, tilt) in things {
-        let mesh = mesh.transformed(DAffine3::from_rotation_x(tilt).as_affine3a());
+    for (mesh, material, x, z) in things {
         let standing = DAffine3::from_translation(dvec3(x, -mesh.bounds().min.y, z));
         let (mesh, material) =
             (scene.add_mesh(mesh), scene.add_material(Material { double_sided: true, ..material }));
@@ -102,22 +91,23 @@ fn still_life() -> Outcome<Canvas> {
 
     let camera = scene.camera_at(
         dvec3(0.0, 4.2, 13.0),
-        dvec3(0.0, 1.15, 0.3),
-        &Framing { fov_y: 0.31, ..Framing::default() },
+        dvec3(0.0, 1.45, 0.3),
+        &Framing { fov_y: 0.37, ..Framing::default() },
     );
-    let settings = Settings { background: [0x33, 0x40, 0x4d, 0xff], ..Settings::default() };
-    Ok(Renderer::new().picture(&scene, &camera, &settings, UVec2::new(1600, 700))?)
+
+    Ok(Renderer::new().picture(&scene, &camera, &Settings::default(), uvec2(1600, 760))?)
 }
 
 /// A pool of light that fades into the background, with soft shadows that rays bake into its vertex colours.
 fn floor(scene: &Scene) -> Outcome<Mesh> {
     let plane = Surface::new(|u, v| vec3(14.0 * u - 7.0, 0.0, 10.0 * v - 5.5));
     let mut floor = Surface { columns: 280, rows: 200, ..plane }.build()?;
-    let lean = DMat3::from_rotation_x(PI / 12.0) * DMat3::from_rotation_z(PI / 12.0);
+    let lean = DMat3::from_rotation_x(-PI / 36.0) * DMat3::from_rotation_z(PI / 12.0);
     let sky =
-        Viewpoint::default().sphere(1200).into_iter().map(|viewpoint| viewpoint.turn(scene.up) * DVec3::Z);
-    let sky: Vec<_> = sky.filter(|direction| direction.y > 0.55).map(|direction| lean * direction).collect();
-    let background = (vec3(51.0, 64.0, 77.0) / 255.0).map(rastrum_math::srgb_to_linear);
+        Viewpoint::default().sphere(1600).into_iter().map(|viewpoint| viewpoint.turn(scene.up) * DVec3::Z);
+    let sky: Vec<_> = sky.filter(|direction| direction.y > 0.7).map(|direction| lean * direction).collect();
+    let [red, green, blue, _] = Settings::default().background.map(f32::from);
+    let background = (vec3(red, green, blue) / 255.0).map(rastrum_math::srgb_to_linear);
     let color = |position: &Vec3| {
         let origin = position.as_dvec3().with_y(-1e-3);
         let open = sky.iter().filter(|&&direction| scene.pick(&Ray { origin, direction }).is_none()).count();

@@ -41,7 +41,7 @@ pub struct Look {
     #[arg(long, value_name = "CURVE", ignore_case = true)]
     #[arg(value_parser = one_of(&[("neutral", ToneMap::Neutral), ("none", ToneMap::None)]))]
     tonemap: Option<ToneMap>,
-    /// The side of a point [default: by their number, or 1 with a camera that is given]
+    /// The side of a point [default: by their number in a fitted picture, else 1]
     #[arg(long, value_name = "PIXELS", value_parser = within(0.1..=1024.0))]
     pub point_size: Option<f64>,
     /// The width of lines and edges [default: 1]

@@ -124,7 +124,7 @@ fn a_face_keeps_its_light_from_view_to_view() {
 #[test]
 fn a_calibration_typed_by_hand_is_followed_or_refused_with_its_cause() {
     let folder = with_solids();
-    let view = json!({"width": 70, "height": 50, "K": [[90, 0, 20.25], [0, 110, 31], [0, 0, 1]],
+    let view = json!({"width": 70.0, "height": 50, "K": [[90, 0, 20.25], [0, 110, 31], [0, 0, 1]],
         "R": [[1, 0, 0], [0, 1, 0], [0, 0, 1]], "t": [-100, -20, 14]});
     let write = |view: &Value| {
         fs::write(folder.0.path().join("in.json"), format!("\u{feff}{}", json!({"views": [view]}))).unwrap()
@@ -138,6 +138,7 @@ fn a_calibration_typed_by_hand_is_followed_or_refused_with_its_cause() {
         ("R", json!([[1, 0, 0], [0, 1, 0], [0, 0, -1]]), "in.json: view 0: R is not a rotation"),
         ("K", json!([[90, 0, 0], [0, 110, 0], [20, 31, 1]]), "in.json: view 0: K must be"),
         ("dist", json!([0.1, 0, 0, 0]), "lens distortion"),
+        ("height", json!(0.5), "a whole number of pixels"),
         ("width", json!(99999), "picture size limit"),
         ("t", json!("here"), "in.json: invalid type"),
     ] {

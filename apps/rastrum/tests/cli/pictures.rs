@@ -92,7 +92,6 @@ fn the_files_camera_and_animation_are_chosen_by_number_or_name() {
         "moving.gltf: there is no camera 1: the file has 0 (front)",
     );
     folder.fail("render moving.gltf --animation run -o x.png", "no animation run");
-    folder.fail("render moving.gltf --views 1 -o moving.bin", "moving.bin");
 }
 
 #[test]
@@ -108,6 +107,15 @@ fn a_transparent_background_leaves_no_fringe_and_edges_take_their_colour() {
     folder.succeed("render a.obj --size 64 --background #F80 --edges=00ff00 --line-width 3 -o a.png");
     let pixels = folder.picture("a.png").concat();
     assert!(pixels[0] == [255, 0x88, 0, 255] && pixels.contains(&[0, 255, 0, 255]));
+}
+
+#[test]
+fn a_lone_point_is_drawn_large_but_not_in_a_data_set() {
+    let folder = Folder::with(&[("dot.obj", "v 5 6 7\np 1\n")]);
+    assert_eq!(folder.covered("dot.obj"), [2, 2]);
+    assert_eq!(folder.covered("dot.obj --point-size 6"), [6, 6]);
+    folder.succeed("render dot.obj --views 1 --size 101 --background none -o set");
+    assert_eq!(folder.picture("set/color_000.png").concat().iter().filter(|pixel| pixel[3] > 0).count(), 1);
 }
 
 #[test]
@@ -157,7 +165,13 @@ fn an_output_never_replaces_a_texture_of_any_model() {
     folder.fail("render b.obj --size 8 -o a.png", "b.obj: a.png: the output would replace an input");
     folder
         .fail("render a.obj b.obj --size 8 -o {stem}.png", "a.obj: a.png: the output would replace an input");
-    assert_eq!((folder.read("a.png"), folder.picture("b.png").len()), (texture, 8));
+    assert_eq!((folder.read("a.png"), folder.picture("b.png").len()), (texture.clone(), 8));
+
+    // A series is refused before its first file.
+    fs::write(folder.0.path().join("b.mtl"), "newmtl m\nmap_Kd 002.png\n").unwrap();
+    fs::write(folder.0.path().join("002.png"), texture).unwrap();
+    folder.fail("render b.obj --size 8 --turntable 3 -o {frame}.png", "002.png: the output would replace");
+    assert!(!folder.names().contains(&"000.png".into()));
 }
 
 #[test]

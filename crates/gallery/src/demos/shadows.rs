@@ -68,7 +68,7 @@ impl Shadows {
         let body = |mesh, color| Body { mesh, color: paint::srgb(color), to_world: Mat4::IDENTITY };
         let bodies = [
             body(Disc { radius: 3.2, slices: 96, ..Disc::default() }.build()?, 0xe8e2d4),
-            body(TorusKnot { radius: 0.8, tube_radius: 0.2, ..TorusKnot::default() }.build()?, PALETTE[0]),
+            body(TorusKnot { radius: 0.8, tube_radius: 0.16, ..TorusKnot::default() }.build()?, PALETTE[0]),
             body(Icosphere { radius: 0.45, ..Icosphere::default() }.build()?, PALETTE[4]),
             body(Cube { size: Vec3::splat(0.7), ..Cube::default() }.build()?, PALETTE[1]),
         ];
@@ -104,10 +104,10 @@ impl Body {
 impl Demo for Shadows {
     fn update(&mut self, seconds: f64) -> Result {
         let angle = (0.6 * seconds % std::f64::consts::TAU) as f32;
-        let tumble = Quat::from_rotation_y(angle) * Quat::from_rotation_x(0.9);
+        let tumble = Quat::from_rotation_y(angle) * Quat::from_rotation_x(0.45);
         let circling = |place| Mat4::from_rotation_y(-angle) * Mat4::from_translation(place);
         let [_, knot, ball, cube] = &mut self.bodies;
-        knot.to_world = Mat4::from_rotation_translation(tumble, vec3(0.0, 1.5, 0.0));
+        knot.to_world = Mat4::from_rotation_translation(tumble, vec3(0.0, 1.7, 0.0));
         ball.to_world = circling(vec3(2.1, 0.45 + (3.0 * angle).sin().abs(), 0.0));
         cube.to_world = circling(vec3(-0.5, 0.35, -2.1));
         Ok(())

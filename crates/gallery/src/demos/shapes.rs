@@ -58,7 +58,7 @@ impl Shapes {
             ("surface", &Surface { columns: 64, rows: 4, ..Surface::new(moebius_strip) }),
             ("height field", &HeightField { height: ripples, size: Vec2::splat(1.7), columns: 32, rows: 32 }),
             ("height map", &HeightMap { heights: &heights, width: 12, size: Vec2::splat(1.7) }),
-            ("point cloud", &PointCloud { region: Region::Ball, ..PointCloud::default() }),
+            ("point cloud", &PointCloud { count: 400, region: Region::Ball, ..PointCloud::default() }),
         ];
 
         let mut scene = Scene::default();

@@ -11,7 +11,7 @@ use rastrum_scene::{Material, MeshId, Scene, Settings};
 use crate::{Demo, Result, Stage, paint};
 
 const SIZE: Vec2 = Vec2::splat(6.0);
-const STEPS: u32 = 64;
+const STEPS: u32 = 96;
 
 pub struct Water {
     stage: Stage,
@@ -45,7 +45,7 @@ impl Water {
         let wet = scene.add_material(Material { roughness: 0.2, ..Material::default() });
         scene.place("land", terrain, matte, DAffine3::IDENTITY);
         scene.place("sea", sea, wet, DAffine3::IDENTITY);
-        let stage = Stage::new(scene, Settings::default(), dvec3(6.9, 4.4, 8.4), dvec3(0.0, -0.25, 0.0));
+        let stage = Stage::new(scene, Settings::default(), dvec3(5.8, 4.2, 7.1), dvec3(0.0, -0.4, 0.0));
         Ok(Self { stage, sea, depths })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rastrum_math::{Camera, DAffine3, DMat3, DQuat, DVec3, Projection, dvec2, dvec3, uvec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::View;
 use crate::input::Source;
@@ -26,7 +26,9 @@ enum Lens {
 /// One view. A point `X` of the world is at `R X + t` in the camera's space. Matrices are lists of rows.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Calibration {
+    #[serde(deserialize_with = "whole")]
     width: u32,
+    #[serde(deserialize_with = "whole")]
     height: u32,
     #[serde(default)]
     projection: Lens,
@@ -39,6 +41,13 @@ pub(super) struct Calibration {
     /// Read only so that a lens with distortion is not taken for one without.
     #[serde(default, skip_serializing, alias = "dist", alias = "distCoeffs", alias = "dist_coeffs")]
     distortion: Vec<f64>,
+}
+
+/// Takes `640.0` too, as a script that keeps a size among floats writes it.
+fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let refusal = || de::Error::invalid_value(de::Unexpected::Float(number), &"a whole number of pixels");
+    Some(number as u32).filter(|&whole| f64::from(whole) == number).ok_or_else(refusal)
 }
 
 impl From<&View> for Calibration {

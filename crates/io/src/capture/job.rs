@@ -53,6 +53,7 @@ pub struct RenderJob {
     /// How they are drawn.
     pub settings: Settings,
     /// Whether a scene that is fitted to the picture gets points of [`Scene::point_size`], as it does by default.
+    /// A data set never does, since a wide point would give its depth to pixels that look past it.
     pub fit_points: bool,
     /// For [`Self::pose`]: which way is up, if not as the scene says.
     pub up: Option<Up>,
@@ -107,9 +108,15 @@ impl RenderJob {
         drawn: &(dyn Fn() + Sync),
     ) -> Result<(), Error> {
         self.check(output)?;
+        if let Some(path) = self.paths(output).into_iter().find(|path| inputs.contains(path)) {
+            return Err(Cause::ReplacesInput.in_file(path));
+        }
         let views = self.aim.views(scene, &self.framing, self.size)?;
         let mut shoot = Shoot { scene, views, settings: self.settings.clone(), inputs, drawn };
-        if self.fit_points && matches!(self.aim, Aim::Around(_)) {
+        if self.fit_points
+            && matches!(self.aim, Aim::Around(_))
+            && !matches!(self.product, Product::DataSet(_))
+        {
             shoot.settings.point_size = scene.point_size(self.size);
         }
         let count = shoot.views.len();

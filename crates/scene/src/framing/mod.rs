@@ -151,7 +151,7 @@ impl Scene {
     /// they are, the larger.
     pub fn point_size(&self, size: UVec2) -> f32 {
         let (side, points) = (size.min_element() as f32, self.primitive_count(Topology::Points) as f32);
-        (0.6 * side / points.sqrt()).min(side / 160.0).round().max(1.0)
+        (0.6 * side / points.sqrt()).min((side / 160.0).max(2.0)).round().max(1.0)
     }
 }
 
