@@ -18,6 +18,17 @@ fn without_a_display_it_says_so_and_names_render() {
 }
 
 #[test]
+fn a_missing_keyboard_library_is_named() {
+    // Empty files, which cannot be loaded, hide the real one.
+    let folder = Folder::with(&[("libxkbcommon-x11.so.0", ""), ("libxkbcommon-x11.so", "")]);
+    let mut command = folder.command(&[]);
+    command.env("DISPLAY", "unused").env_remove("WAYLAND_SOCKET").env("LD_LIBRARY_PATH", folder.0.path());
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("libxkbcommon-x11 is not installed"));
+}
+
+#[test]
 fn the_picture_follows_the_size_down_to_one_pixel() {
     let Some(desktop) = plain_cube(&[]) else { return };
     desktop.resize(1, 1);
