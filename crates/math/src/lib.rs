@@ -1,9 +1,4 @@
-//! Cameras, bounds and rays on [`glam`], and vectors of 16 lanes for shaders.
-//!
-//! The conventions are glTF's: right-handed, +Y up, and cameras look down -Z. Clip depth runs
-//! from 0 (near) to 1 (far). Pixels count from the top left, with their centres at halves.
-//!
-//! What places things in the world is `f64`, so that a model far from the origin stays still.
+#![doc = include_str!("../README.md")]
 
 mod bounds;
 mod camera;

@@ -1,4 +1,4 @@
-//! A headless, programmable software rasterizer.
+#![doc = include_str!("../README.md")]
 
 #[cfg(target_endian = "big")]
 compile_error!("rastrum packs pixels and indices for little-endian processors");

@@ -1,4 +1,4 @@
-//! Scenes of meshes, materials and lights, drawn without a GPU.
+#![doc = include_str!("../README.md")]
 
 pub mod animation;
 mod framing;
@@ -18,3 +18,4 @@ pub use pick::Hit;
 pub use rastrum_raster::{AddressMode, Canvas, FilterMode, Format, Sampler, Samples, Target};
 pub use render::{Channel, Error, Highlight, Lighting, Renderer, Settings, Shading, TextureFilter, ToneMap};
 pub use scene::{ImageId, MaterialId, MeshId, NamedCamera, Object, Part, Scene, Up};
+pub use {rastrum_math as math, rastrum_mesh as mesh, rastrum_raster as raster};

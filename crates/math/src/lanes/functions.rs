@@ -44,9 +44,6 @@ pub trait LaneMath<S: Simd>: Sized {
     /// Encodes linear light in 0..1 as sRGB, to within a tenth of an 8-bit step.
     #[must_use]
     fn linear_to_srgb(self) -> Self;
-
-    /// The nearest whole number. The value must be within ±4 million.
-    fn round_to_int(self) -> I32s<S>;
 }
 
 impl<S: Simd> LaneMath<S> for F32s<S> {
@@ -131,12 +128,5 @@ impl<S: Simd> LaneMath<S> for F32s<S> {
             ]);
             self.simd_le(0.003_130_8).select(self * 12.92, curve)
         })
-    }
-
-    #[inline(always)]
-    fn round_to_int(self) -> I32s<S> {
-        // At this size a float's last place is worth 1, so the addition does the rounding.
-        const SHIFTER: f32 = 12_582_912.0;
-        (self + SHIFTER).bitcast::<I32s<S>>() - SHIFTER.to_bits() as i32
     }
 }

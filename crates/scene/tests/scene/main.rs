@@ -3,3 +3,4 @@
 mod animation;
 mod framing;
 mod pick;
+mod render;

@@ -74,16 +74,22 @@ impl Shader for Pbr<'_> {
         let (texels, basics) = (self.texels(fragments), fragments.fields().basics);
         let texel = |slot: Slot| &texels[slot as usize];
         let base = surface.base_color(fragments, basics, *texel(Slot::BaseColor));
-        let mut normal = surface.normal(fragments, basics);
-        if surface.map(Slot::Normal as usize).is_some() {
-            normal = self.bumped(fragments, normal, texel(Slot::Normal).truncate());
-        }
-        let normal = surface.turned_over(fragments, normal);
         let position = fragments.get(|details| details.position);
         let view = match rig.parallel_view {
             Some(view) => Vec3s::splat(simd, view),
             None => (-position).normalize(),
         };
+        let smooth = surface.normal(fragments, basics);
+        let mut normal = surface.turned_over(fragments, smooth);
+        if surface.map(Slot::Normal as usize).is_some() {
+            let least_facing = normal.dot(view).min(0.3);
+            normal = surface
+                .turned_over(fragments, self.bumped(fragments, smooth, texel(Slot::Normal).truncate()));
+            if rig.studio.is_some() {
+                // A real bump hides its far side. Drawn flat, that side would mirror the room as a bright rim.
+                normal = view.mul_add((least_facing - normal.dot(view)).max(0.0), normal).normalize();
+            }
+        }
         let mut point = Point {
             base: base.truncate(),
             metallic: (texel(Slot::MetallicRoughness).z * look.metallic).saturate(),

@@ -1,0 +1,98 @@
+//! Draws the same frames with rastrum and with Mesa's llvmpipe, checks that they agree, and prints both times.
+//!
+//! `cargo bench -p rastrum-benches --bench llvmpipe [-- MODEL...]`
+
+mod context;
+mod peer;
+mod shaders;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use rastrum_benches::{FULL_HD, cameras, classic, crowd, cube, race, single, sphere};
+use rastrum_mesh::Topology;
+use rastrum_scene::{AlphaMode, Canvas, Format, Framing, Renderer, Samples, Scene, Settings};
+
+use crate::peer::Peer;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Pictures of different things score under 20 dB. Two right ones differ in how they round and choose mip
+/// levels, and in the exact pixels of lines and points, which the standards leave open.
+const AGREEMENT: f64 = 35.0;
+const AGREEMENT_WITH_LINES: f64 = 22.0;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Models to draw in half-Lambert shading, as absolute paths; the default is the built-in scenes
+    models: Vec<PathBuf>,
+    /// Draw with four samples to a pixel
+    #[arg(long)]
+    msaa: bool,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Outcome {
+    let arguments = Arguments::parse();
+    let settings =
+        Settings { samples: if arguments.msaa { Samples::Four } else { Samples::One }, ..classic() };
+    let mut scenes = Vec::new();
+    for path in &arguments.models {
+        let scene = rastrum_io::load(path, &rastrum_io::LoadOptions::default())?.scene;
+        scenes.push((format!("{:?}", path.file_name().unwrap_or_default()), scene));
+    }
+    if scenes.is_empty() {
+        let built_in = [
+            ("textured cube", single(cube(), 256)),
+            ("textured globe", single(sphere(100_000), 2048)),
+            ("million triangles", single(sphere(1_000_000), 0)),
+            ("2,000 objects", crowd(sphere(600), 2000, AlphaMode::Opaque)),
+            ("500 masked cubes", crowd(cube(), 500, AlphaMode::Mask(0.5))),
+            ("500 blended cubes", crowd(cube(), 500, AlphaMode::Blend)),
+        ];
+        scenes.extend(built_in.map(|(name, scene)| (name.to_owned(), scene)));
+    }
+
+    let gl = context::llvmpipe()?;
+    println!("{:<24} {:>9} {:>9} {:>9} {:>7}", "ms a frame", "llvmpipe", "rastrum", "speed-up", "PSNR");
+    let mut disagreeing = Vec::new();
+    for (name, scene) in &scenes {
+        let ([theirs, ours], psnr) = compare(&gl, scene, &settings)?;
+        println!("{name:<24} {theirs:>9.2} {ours:>9.2} {:>8.1}x {psnr:>7.1}", theirs / ours);
+        let is_solid = scene.meshes().all(|mesh| mesh.topology == Topology::Triangles);
+        if psnr < if is_solid { AGREEMENT } else { AGREEMENT_WITH_LINES } {
+            disagreeing.push(name.as_str());
+        }
+    }
+    if disagreeing.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("the pictures differ: {}", disagreeing.join(", ")).into())
+    }
+}
+
+/// Both times, and how close the least similar pair of pictures is.
+fn compare(gl: &glow::Context, scene: &Scene, settings: &Settings) -> Outcome<([f64; 2], f64)> {
+    let cameras = cameras(scene, &Framing::default(), FULL_HD);
+    let peer = Peer::new(gl, scene, settings, &cameras, FULL_HD)?;
+    let (mut renderer, mut canvas) = (Renderer::new(), Canvas::new(FULL_HD, Format::Rgba8Unorm)?);
+    let mut least = f64::INFINITY;
+    for (view, camera) in cameras.iter().enumerate() {
+        renderer.render(scene, camera, settings, canvas.target())?;
+        peer.draw(view);
+        least = least.min(psnr(canvas.bytes(), &peer.read_back()));
+    }
+    let mut draw = |view: usize| {
+        renderer.render(scene, &cameras[view], settings, canvas.target()).expect("it drew before")
+    };
+    Ok((race(cameras.len(), [&mut |view| peer.draw(view), &mut draw]), least))
+}
+
+/// The peak signal-to-noise ratio of two RGBA pictures' colours, in decibels.
+fn psnr(first: &[u8], second: &[u8]) -> f64 {
+    let colors = first.iter().zip(second).enumerate().filter(|(index, _)| index % 4 < 3);
+    let squares: f64 = colors.map(|(_, (a, b))| f64::from(a.abs_diff(*b)).powi(2)).sum();
+    10.0 * (255.0_f64.powi(2) * (first.len() as f64 * 0.75) / squares).log10()
+}

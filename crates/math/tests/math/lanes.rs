@@ -1,0 +1,123 @@
+//! Lanes against glam and the standard library, at each vector level of this machine.
+
+use fastrand::Rng;
+use rastrum_math::lanes::*;
+use rastrum_math::{Affine3A, Mat3, Mat4, Vec3, linear_to_srgb, srgb_to_linear, vec3};
+
+/// Runs a test that is generic over the level.
+macro_rules! at_each_level {
+    ($test:ident) => {
+        let mut levels = vec![Level::baseline(), Level::new()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend([Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)].into_iter().flatten());
+        for level in levels.drain(..) {
+            dispatch!(level, simd => $test(simd));
+        }
+    };
+}
+
+#[test]
+fn functions_are_as_exact_as_their_docs_say() {
+    fn test<S: Simd>(simd: S) {
+        let check = |name,
+                     [low, high]: [f32; 2],
+                     lanes: fn(F32s<S>) -> F32s<S>,
+                     exact: fn(f32) -> f32,
+                     tolerance: fn(f32) -> f32| {
+            for step in 0..200 {
+                let inputs =
+                    F32s::from_fn(simd, |lane| low + (high - low) * (step * 16 + lane) as f32 / 3199.0);
+                for (input, found) in inputs.iter().zip(*lanes(inputs)) {
+                    assert!(
+                        (found - exact(*input)).abs() <= tolerance(exact(*input)),
+                        "{name}({input}) is not {found}"
+                    );
+                }
+            }
+        };
+        check("log2", [0.001, 40.0], LaneMath::log2, f32::log2, |_| 2e-5);
+        check("exp2", [-20.0, 20.0], LaneMath::exp2, f32::exp2, |exact| 1e-6 * exact);
+        check("powf", [0.0, 3.0], |base| base.powf(2.5), |base| base.powf(2.5), |exact| 1e-4 * exact);
+        check("sin", [-20.0, 20.0], LaneMath::sin, f32::sin, |_| 1e-5);
+        check("cos", [-20.0, 20.0], LaneMath::cos, f32::cos, |_| 1e-5);
+        check("encode", [0.0, 1.0], LaneMath::linear_to_srgb, linear_to_srgb, |_| 0.1 / 255.0);
+        check("decode", [0.0, 1.0], LaneMath::srgb_to_linear, srgb_to_linear, |exact| {
+            srgb_to_linear(linear_to_srgb(exact) + 0.1 / 255.0) - exact
+        });
+        assert_eq!(F32s::splat(simd, f32::NAN).saturate()[0], 0.0);
+    }
+    at_each_level!(test);
+}
+
+#[test]
+fn vectors_do_what_glam_does() {
+    fn test<S: Simd>(simd: S) {
+        let mut rng = Rng::with_seed(0);
+        let [a, b] = [(); 2].map(|()| [(); 16].map(|()| vec3(rng.f32(), rng.f32(), rng.f32()) - 0.5));
+        let matrix = Mat4::from_cols_array(&[(); 16].map(|()| rng.f32()));
+        let (linear, affine) = (Mat3::from_mat4(matrix), Affine3A::from_mat4(matrix));
+        let (x, y) = (Vec3::collect(simd, |lane| a[lane]), Vec3::gather(&b, lane_numbers(simd)));
+        let found = [
+            x.cross(y),
+            x.normalize(),
+            x.lerp(y, 0.3) * x.dot(y),
+            linear * x,
+            affine * x,
+            (matrix * x.extend(2.0)).truncate(),
+        ];
+        for (lane, (a, b)) in a.into_iter().zip(b).enumerate() {
+            let expected = [
+                a.cross(b),
+                a.normalize(),
+                a.lerp(b, 0.3) * a.dot(b),
+                linear * a,
+                affine.transform_point3(a),
+                (matrix * a.extend(2.0)).truncate(),
+            ];
+            assert!(
+                found
+                    .iter()
+                    .zip(expected)
+                    .all(|(found, expected)| found.lane(lane).abs_diff_eq(expected, 1e-6))
+            );
+        }
+        assert_eq!(Vec3s::splat(simd, Vec3::ZERO).normalize().lane(0), Vec3::ZERO);
+    }
+    at_each_level!(test);
+}
+
+#[test]
+fn gathers_read_the_right_words_and_never_past_the_end() {
+    fn test<S: Simd>(simd: S) {
+        let mut rng = Rng::with_seed(0);
+        for case in 0..600 {
+            // Each list has its own allocation of just its size, so that a memory checker sees any overrun.
+            let words: Box<[u32]> = (1..=rng.u32(..24)).collect();
+            let end = [words.len().saturating_sub(3).max(1), words.len().max(1), usize::MAX][case % 3];
+            let index = U32s::from_fn(simd, |_| rng.usize(..end) as u32);
+            let expect = |found: &[U32s<S>]| {
+                for (offset, found) in found.iter().enumerate() {
+                    assert_eq!(
+                        **found,
+                        index.map(|at| words.get(at as usize + offset).copied().unwrap_or(0))
+                    );
+                }
+            };
+            expect(&gather_words::<S, _, 1>(&words, index));
+            expect(&gather_words::<S, _, 2>(&words, index));
+            expect(&gather_words::<S, _, 4>(&words, index));
+            assert_eq!(*permute(index, index & 15), index.map(|at| index[at as usize % 16]));
+            if let Some(last) = (words.len() as u32).checked_sub(7) {
+                let squares = Squares::<5>::new(&words, index);
+                let found = [squares.load(simd, false), squares.load(simd, true)].concat();
+                assert!(
+                    found
+                        .iter()
+                        .zip([1, 2, 6, 7])
+                        .all(|(found, offset)| **found == index.map(|at| at.min(last) + offset))
+                );
+            }
+        }
+    }
+    at_each_level!(test);
+}
