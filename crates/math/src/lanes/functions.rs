@@ -74,7 +74,7 @@ impl<S: Simd> LaneMath<S> for F32s<S> {
         let exponent: Self = ((bits >> 23) - 127).to_float();
         let rest = ((bits & 0x007f_ffff) | 0x3f80_0000).bitcast::<Self>() - 1.0;
         rest.mul_add(
-            rest.polynomial([1.441_917_4, -0.709_099_84, 0.415_614_66, -0.193_584_26, 0.045_152_03]),
+            rest.polynomial([1.441_917_4, -0.709_099_8, 0.415_614_66, -0.193_584_26, 0.045_152_03]),
             exponent,
         )
     }
@@ -84,7 +84,7 @@ impl<S: Simd> LaneMath<S> for F32s<S> {
         let power = self.max(-126.0).min(126.0);
         let whole = power.floor();
         let scale: Self = ((whole.to_int::<I32s<S>>() + 127) << 23).bitcast();
-        (power - whole).polynomial([1.0, 0.693_151_45, 0.240_161_76, 0.055_811_21, 0.008_999_77, 0.001_875_8])
+        (power - whole).polynomial([1.0, 0.693_151_5, 0.240_161_76, 0.055_811_21, 0.008_999_77, 0.001_875_8])
             * scale
     }
 

@@ -64,7 +64,7 @@ impl Assembler {
             (batch.live, batch.back) = (u16::MAX >> LANES.saturating_sub(count - offset), 0);
             let numbers = numbers(offset) - run.start;
             batch.source.number =
-                Row::of(Mask::from_bitmask(simd, batch.live.into()).select(numbers, numbers & 0));
+                Row::of(Mask::from_bitmask(simd, batch.live.into()).select(numbers, U32s::splat(simd, 0)));
         }
         place(simd, run, batches)?;
 

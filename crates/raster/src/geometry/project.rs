@@ -57,7 +57,8 @@ impl<S: Simd> Projected<S> {
         let (x, y, [left, top], [right, bottom]) = (self.x, self.y, self.first, self.last);
         let is_reversed = self.area.simd_lt(0.0);
         // Negative where the centre is outside an edge: at the top left, top right, bottom left and bottom right.
-        let (mut signs, mut lengths) = ([left & 0; 4], left & 0);
+        let mut lengths = I32s::splat(left.token(), 0);
+        let mut signs = [lengths; 4];
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             let (step_x, step_y) = (y[from] - y[to], x[to] - x[from]);
             let (step_x, step_y) = (is_reversed.select(-step_x, step_x), is_reversed.select(-step_y, step_y));
@@ -199,7 +200,7 @@ fn widen<S: Simd>(width: f32, samples: Samples, x: [I32s<S>; 2], y: [I32s<S>; 2]
 #[inline(always)]
 fn offsets<S: Simd>(reach: f32, is_thin: bool, [x, y]: [I32s<S>; 2]) -> [[I32s<S>; 2]; 2] {
     separately!(x.token(), {
-        let zero = x & 0;
+        let zero = I32s::splat(x.token(), 0);
         if is_thin {
             let (is_level, reach) = (x.abs().simd_ge(y.abs()), zero + (reach + 0.5) as i32);
             // The fill rule keeps the left and top ends. One subpixel's nudge makes it keep the start.

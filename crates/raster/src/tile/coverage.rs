@@ -169,9 +169,9 @@ impl Stamps {
                 let (mut column, mut row) = (0, 0);
                 loop {
                     let mut signs = (columns - 1 - column - x) | (rows - 1 - row - y);
-                    for edge in 0..E {
-                        self.gains[edge][stamp % STAMPS] = Row::of(gains[edge] << 2);
-                        signs |= (gains[edge] << 2) + setup.peaks[edge].i32(lane);
+                    for (edge, &gain) in gains.iter().enumerate() {
+                        self.gains[edge][stamp % STAMPS] = Row::of(gain << 2);
+                        signs |= (gain << 2) + setup.peaks[edge].i32(lane);
                     }
                     self.gains[DEPTH][stamp % STAMPS] = Row::of(depth_gain * 4.0);
                     let (reached, first) = (

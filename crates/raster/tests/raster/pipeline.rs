@@ -184,9 +184,12 @@ fn random_passes_match_the_reference_at_every_level() {
 fn crowded_vertices(size: UVec2) -> Vec<Vertex> {
     let mut rng = Rng::with_seed(1);
     let mut triangle = |number: usize| {
-        let middle =
-            if number % 2 == 0 { vec2(rng.f32(), rng.f32()) * size.as_vec2() } else { Vec2::splat(30.0) };
-        let spread = if number % 100 == 0 { 300.0 } else { 12.0 };
+        let middle = if number.is_multiple_of(2) {
+            vec2(rng.f32(), rng.f32()) * size.as_vec2()
+        } else {
+            Vec2::splat(30.0)
+        };
+        let spread = if number.is_multiple_of(100) { 300.0 } else { 12.0 };
         [(); 3].map(|()| {
             let (pixel, color) = (
                 middle + (vec2(rng.f32(), rng.f32()) - 0.5) * spread,
