@@ -7,7 +7,7 @@ mod settings;
 mod shaders;
 mod visible;
 
-use rastrum_math::{Camera, UVec2, Vec3};
+use rastrum_math::{Camera, UVec2, Vec3, Vec4};
 use rastrum_raster::{
     BlendState, Canvas, CullMode, DepthBias, Draw, Format, Pass, PolygonMode, Rasterizer, Samples, State,
     Target,
@@ -18,6 +18,7 @@ use self::look::{Look, Purpose, color_from_bytes};
 use self::rig::LightRig;
 pub use self::settings::{Channel, Highlight, Lighting, Settings, Shading, TextureFilter, ToneMap};
 use self::shaders::{Classic, Measure, Pbr};
+pub use self::visible::draw_mesh;
 use self::visible::{PER_TASK, View, Visible};
 use crate::Scene;
 
@@ -179,8 +180,10 @@ impl<'a> Frame<'a> {
     fn draws(&self, part: &Visible<'a>) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         let mut state = part.state(self.settings);
         let edges = self.edge_look.filter(|_| part.is_solid() && !part.look.is_guide).map(|look| {
-            let shader =
-                Classic { surface: self.view.surface(&Visible { look, ..*part }), light: Vec3::ZERO };
+            let shader = Classic {
+                surface: self.view.surface(&Visible { look, wash: Vec4::ZERO, ..*part }),
+                light: Vec3::ZERO,
+            };
             part.draw(shader, State { polygon_mode: PolygonMode::Line, ..state })
         });
         if edges.is_some() {

@@ -1,7 +1,7 @@
 //! Finds the parts that a camera may see, and the order in which to draw them.
 
-use rastrum_math::{Affine3A, Camera, DAffine3, DMat4, DVec3, DVec4, Frustum, Mat3, UVec2, Vec4};
-use rastrum_mesh::{Indices, Topology};
+use rastrum_math::{Affine3A, Camera, DAffine3, DMat4, DVec3, DVec4, Frustum, Mat3, UVec2, Vec3, Vec4};
+use rastrum_mesh::{Indices, Mesh, Topology};
 use rastrum_raster::{CompareFunction, CullMode, Draw, FrontFace, Shader, State};
 use rayon::prelude::*;
 
@@ -50,11 +50,7 @@ impl<'a> Visible<'a> {
     /// The state for drawing it opaque.
     pub fn state(&self, settings: &Settings) -> State {
         State {
-            topology: match self.geometry.mesh().topology {
-                Topology::Points => rastrum_raster::Topology::PointList,
-                Topology::Lines => rastrum_raster::Topology::LineList,
-                Topology::Triangles => rastrum_raster::Topology::TriangleList,
-            },
+            topology: topology(self.geometry.mesh()),
             cull_mode: if self.look.double_sided { CullMode::None } else { CullMode::Back },
             front_face: if self.transform.matrix3.determinant() < 0.0 {
                 FrontFace::Cw
@@ -68,14 +64,27 @@ impl<'a> Visible<'a> {
         }
     }
 
-    pub fn draw(&self, shader: impl Shader<Vertex = rastrum_math::Vec3> + 'a, state: State) -> Draw<'a> {
-        let mesh = self.geometry.mesh();
-        let draw = Draw::new(shader, &mesh.positions).state(state);
-        match &mesh.indices {
-            Indices::None => draw,
-            Indices::U16(indices) => draw.indices(indices),
-            Indices::U32(indices) => draw.indices(indices),
-        }
+    pub fn draw(&self, shader: impl Shader<Vertex = Vec3> + 'a, state: State) -> Draw<'a> {
+        draw_mesh(shader, self.geometry.mesh()).state(state)
+    }
+}
+
+/// A draw of `mesh`'s positions and indices with a shader of your own, in the default state.
+pub fn draw_mesh<'a>(shader: impl Shader<Vertex = Vec3> + 'a, mesh: &'a Mesh) -> Draw<'a> {
+    let draw =
+        Draw::new(shader, &mesh.positions).state(State { topology: topology(mesh), ..State::default() });
+    match &mesh.indices {
+        Indices::None => draw,
+        Indices::U16(indices) => draw.indices(indices),
+        Indices::U32(indices) => draw.indices(indices),
+    }
+}
+
+fn topology(mesh: &Mesh) -> rastrum_raster::Topology {
+    match mesh.topology {
+        Topology::Points => rastrum_raster::Topology::PointList,
+        Topology::Lines => rastrum_raster::Topology::LineList,
+        Topology::Triangles => rastrum_raster::Topology::TriangleList,
     }
 }
 

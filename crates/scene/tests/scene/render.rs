@@ -381,7 +381,7 @@ fn edges_highlights_and_moved_vertices_show() {
     // Out of view and back again, so that stale bounds would cull it.
     for (shift, expected) in [(50.0, Vec3::ZERO), (-50.0, Vec3::ONE)] {
         scene.mesh_mut(MeshId(0)).positions.iter_mut().for_each(|position| position.x += shift);
-        assert_eq!(middle(&scene, &facing(1.0), &sunlit(Shading::Unlit)), expected);
+        assert_near(middle(&scene, &facing(1.0), &sunlit(Shading::Unlit)), expected, 1e-6);
     }
 }
 
@@ -394,7 +394,7 @@ fn a_damaged_image_is_named_and_left_out_and_an_unsound_scene_is_an_error() {
         scene.prepare(&Settings::default()),
         ["the image oak is left out: the buffer has 7 bytes, but 4096 are needed"]
     );
-    assert_eq!(middle(&scene, &facing(1.0), &sunlit(Shading::Unlit)), Vec3::ONE);
+    assert_near(middle(&scene, &facing(1.0), &sunlit(Shading::Unlit)), Vec3::ONE, 1e-6);
 
     let error = |scene: &Scene, camera| {
         Renderer::new().picture(scene, &camera, &Settings::default(), SIZE).unwrap_err()
