@@ -186,3 +186,21 @@ fn padded_words<const N: usize>(bytes: &[u8], element: usize, places: &Row) -> [
     }
     rows
 }
+
+/// Asks for the cache line at `address` without waiting for it. Any address is harmless.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn ask(_level: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        ask(sse2, address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

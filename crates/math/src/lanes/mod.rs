@@ -14,7 +14,7 @@ mod vectors;
 pub use fearless_simd::prelude::*;
 pub use fearless_simd::{self, Level, dispatch};
 pub use functions::LaneMath;
-pub use gather::{Gather, Squares, gather_words};
+pub use gather::{Gather, Squares, gather_words, prefetch};
 pub use row::Row;
 pub use shuffle::permute;
 pub use vectors::{Vec2s, Vec3s, Vec4s};

@@ -3,7 +3,7 @@
 //! Only the three loops here are compiled for each shader. The pipeline reaches them by one dynamic call
 //! for many lanes, and each enters the vector level anew.
 
-use rastrum_math::lanes::{Level, Mask, Row, Simd, SimdMask, Vec4s, dispatch};
+use rastrum_math::lanes::{LANES, Level, Mask, Row, Simd, SimdMask, Vec4s, dispatch, prefetch};
 
 use super::varyings::Table;
 use super::{Fragments, Interpolants, MAX_VARYINGS, Shader, VaryingWriter, Varyings, Vertices, Weights};
@@ -65,6 +65,14 @@ impl<Sh: Shader> Program for Bound<'_, Sh> {
 impl<Sh: Shader> Bound<'_, Sh> {
     #[inline(always)]
     fn positions_at<S: Simd>(&self, simd: S, instance: u32, batches: &mut [Corners], count: usize) {
+        // Neighbours share most of their vertices, so one corner of each finds nearly all the cache lines.
+        for batch in &*batches {
+            for lane in 0..LANES {
+                prefetch(
+                    self.vertices.as_ptr().wrapping_add(batch.source.vertices[lane % 3].0[lane] as usize),
+                );
+            }
+        }
         for batch in batches {
             for (indices, position) in batch.source.vertices.iter().zip(&mut batch.positions).take(count) {
                 let vertices = Vertices { buffer: self.vertices, indices: indices.u32s(simd), instance };

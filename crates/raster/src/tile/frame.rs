@@ -5,7 +5,9 @@ use std::sync::{Mutex, OnceLock};
 use bytemuck::{bytes_of, bytes_of_mut};
 use rastrum_math::inlined;
 use rastrum_math::lanes::fearless_simd::u32x4;
-use rastrum_math::lanes::{Bytes, F32s, LANES, Level, Row, Simd, SimdBase, SimdCombine, U32s, Vec4s};
+use rastrum_math::lanes::{
+    Bytes, F32s, LANES, Level, Row, Simd, SimdBase, SimdCombine, U32s, Vec4s, prefetch,
+};
 use rastrum_math::separately;
 use rastrum_math::{UVec2, Vec4, uvec2};
 
@@ -22,15 +24,29 @@ const CACHE_LINE: usize = 64;
 /// A target, cut into bands one tile high. A thread holds a band only while it copies a tile in or out.
 struct Bands<'a> {
     bands: Vec<Mutex<&'a mut [u8]>>,
+    /// Where the first starts, for prefetching without a lock.
+    address: usize,
     stride: usize,
     format: Format,
 }
 
 impl<'a> Bands<'a> {
     fn new(target: Target<'a>) -> Self {
+        let address = target.bytes.as_ptr().addr();
         let bands =
             target.bytes.chunks_mut(target.stride.saturating_mul(TILE as usize)).map(Mutex::new).collect();
-        Self { bands, stride: target.stride, format: target.format }
+        Self { bands, address, stride: target.stride, format: target.format }
+    }
+
+    /// Asks for a tile's memory ahead of time: stores would wait for their cache lines one after another.
+    fn prefetch(&self, tile: Rect) {
+        let (pixel, first, last) =
+            (self.format.bytes_per_pixel(), tile.first.as_usizevec2(), tile.last.as_usizevec2());
+        for y in first.y..last.y + 1 {
+            for offset in (first.x * pixel..(last.x + 1) * pixel).step_by(CACHE_LINE) {
+                prefetch(std::ptr::without_provenance::<u8>(self.address + y * self.stride + offset));
+            }
+        }
     }
 
     /// Visits a tile's part of each row, as stretches of up to 16 pixels. With each come its first block,
@@ -40,9 +56,6 @@ impl<'a> Bands<'a> {
         let (pixel, size) = (self.format.bytes_per_pixel(), (tile.last - tile.first + 1).as_usizevec2());
         let mut band = lock(&self.bands[tile.first.y as usize / TILE as usize]);
         let (rows, width) = (&mut band[tile.first.x as usize * pixel..], size.x * pixel);
-        // Stores wait for their cache lines one after another, but loads wait for many at once.
-        let lines = rows.chunks(self.stride).flat_map(|row| row[..width].iter().step_by(CACHE_LINE));
-        std::hint::black_box(lines.fold(0, |sum, byte| sum ^ byte));
         for (y, row) in rows.chunks_mut(self.stride).enumerate() {
             for (index, stretch) in row[..width].chunks_mut(LANES * pixel).enumerate() {
                 visit(stretch, y / 4 * 16 + index * 4, y % 4);
@@ -185,6 +198,10 @@ impl<'a> Frame<'a> {
 
     pub(super) fn encoding(&self) -> Option<Encoding> {
         self.color.as_ref().map(|color| Encoding::of(color.format))
+    }
+
+    pub(super) fn prefetch(&self, tile: Rect) {
+        [&self.color, &self.depth].into_iter().flatten().for_each(|target| target.prefetch(tile));
     }
 
     /// Finishes a tile in which nothing is drawn.

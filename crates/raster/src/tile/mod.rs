@@ -72,6 +72,7 @@ impl Painter {
             self.numbers.extend_from_slice(bins.of_tile(tile));
         }
         let rect = frame.tile_rect(tile);
+        frame.prefetch(rect);
         match frame.samples {
             _ if self.numbers.is_empty() => dispatch!(frame.level, simd => frame.clear(simd, rect)),
             Samples::One => dispatch!(frame.level, simd => self.paint_at::<_, 1>(simd, frame, rect)),
