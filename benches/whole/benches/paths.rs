@@ -148,7 +148,7 @@ fn frame_memory(name: &str, shot: Shot) {
     let before = kilobytes("VmRSS:");
     (0..6).for_each(&mut job);
     if let (Some(before), Some(peak)) = (before, kilobytes("VmHWM:")) {
-        println!("{name}: {:.0} MB of working memory", (peak - before - picture) / 1024.0);
+        println!("{name}: {:.1} MB of working memory", (peak - before - picture) / 1024.0);
     }
 }
 

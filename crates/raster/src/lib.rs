@@ -29,8 +29,8 @@ pub use pass::{Pass, Samples};
 pub use rasterizer::Rasterizer;
 pub use rastrum_math as math;
 pub use shader::{
-    Field, Flat, Fragments, MAX_VARYINGS, ScalarShader, Shader, VaryingReader, VaryingWriter, Varyings,
-    Vertices, integer_output,
+    CLUSTER, Field, Flat, Fragments, MAX_VARYINGS, ScalarShader, Shader, VaryingReader, VaryingWriter,
+    Varyings, Vertices, integer_output,
 };
 pub use state::{
     CompareFunction, CullMode, DepthBias, FrontFace, MAX_WIDTH, PolygonMode, Scissor, State, Topology,

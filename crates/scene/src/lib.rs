@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 pub mod animation;
+mod clusters;
 mod framing;
 mod geometry;
 mod image;

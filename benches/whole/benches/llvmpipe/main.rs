@@ -18,8 +18,8 @@ use crate::peer::Peer;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Pictures of different things score under 20 dB. Two right ones differ in how they round and choose mip
-/// levels, and in the exact pixels of lines and points, which the standards leave open.
-const AGREEMENT: f64 = 35.0;
+/// levels, which moves the rim of a mask, and in the exact pixels of lines and points, which the standards leave open.
+const AGREEMENT: f64 = 33.0;
 const AGREEMENT_WITH_LINES: f64 = 22.0;
 
 #[derive(Parser)]

@@ -178,10 +178,11 @@ fn padded_words<const N: usize>(bytes: &[u8], element: usize, places: &Row) -> [
     for lane in 0..LANES {
         let start = (places.0[lane] as usize).saturating_mul(element);
         let rest = bytes.get(start..).unwrap_or_default();
-        let (mut words, present) = ([0_u32; N], rest.len().min(4 * N));
-        bytemuck::cast_slice_mut(&mut words)[..present].copy_from_slice(&rest[..present]);
-        for (row, word) in rows.iter_mut().zip(words) {
-            row.0[lane] = word;
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.0[lane] = match rest.get(4 * index..).unwrap_or_default() {
+                [a, b, c, d, ..] => u32::from_le_bytes([*a, *b, *c, *d]),
+                part => part.iter().rfold(0, |word, byte| word << 8 | u32::from(*byte)),
+            };
         }
     }
     rows

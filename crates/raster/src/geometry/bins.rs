@@ -8,7 +8,7 @@ use rastrum_math::{UVec2, inlined};
 use super::{Assembler, Projected, Source};
 use crate::plan::{Figure, Schedule};
 use crate::tile::TILE_BITS;
-use crate::{Error, Samples};
+use crate::{CLUSTER, Error, Samples};
 
 /// What one job, a range of primitive numbers, leaves for the tiles.
 #[derive(Debug, Default)]
@@ -163,7 +163,9 @@ impl Binner {
             if first == run.end {
                 run = schedule.run_of(first, run.index);
             }
-            let count = ((run.end.min(end) - first) as usize).min(Assembler::CAPACITY);
+            let offset = (first - run.start) as usize;
+            let count = ((run.end.min(end) - first) as usize).min(CLUSTER - offset % CLUSTER);
+            let cluster = offset / if run.plan.figure == Figure::Edge { 3 * CLUSTER } else { CLUSTER };
             let numbers = inlined!(|offset: usize| lane_numbers(simd) + first + offset as u32);
             let note = inlined!(|shapes: &Projected<S>, source: &Source, is_clipped: bool| {
                 let mut bits = shapes.live;
@@ -181,7 +183,9 @@ impl Binner {
                     join_pieces(&mut self.numbers, &mut self.extents, known);
                 }
             });
-            self.assembler.assemble(simd, &run, count, numbers, run.plan.rect, note)?;
+            if run.draw.program.may_see(cluster, run.instance) {
+                self.assembler.assemble(simd, &run, count, numbers, run.plan.rect, note)?;
+            }
             first += count as u32;
         }
         Ok(())

@@ -19,10 +19,10 @@ pub(crate) use self::bins::{Binner, Bins};
 pub(crate) use self::project::{Projected, SUBPIXEL_BITS, sample_offsets, wide_dot};
 pub(crate) use self::shapes::{ShapeList, Shapes, Source};
 use crate::plan::{Figure, Rect, Run};
-use crate::{CullMode, Error, FrontFace, State};
+use crate::{CLUSTER, CullMode, Error, FrontFace, State};
 
 /// How many batches go through each step together, so that their waits for memory overlap.
-const BATCHES: usize = 8;
+const BATCHES: usize = CLUSTER / LANES;
 
 /// 16 primitives in clip space. A point has one position, and a line two.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,10 +43,7 @@ pub(crate) struct Assembler {
 }
 
 impl Assembler {
-    /// The most primitives that one call takes.
-    pub const CAPACITY: usize = BATCHES * LANES;
-
-    /// Passes to `emit`, in order, what can be seen within `rect` of `count` primitives of `run`. `numbers` gives
+    /// Passes to `emit`, in order, what can be seen within `rect` of up to a cluster of `run`'s primitives. `numbers` gives
     /// 16 of their numbers from any offset. With the shapes come their source, and whether they were clipped,
     /// which may make several of one primitive.
     #[inline(always)]

@@ -16,6 +16,9 @@ pub use scalar::ScalarShader;
 pub use varyings::{Field, Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
 pub use vertices::Vertices;
 
+/// How many primitives [`Shader::may_see`] is asked about at a time.
+pub const CLUSTER: usize = 128;
+
 /// A vertex and a fragment shader. The type's fields are their uniforms and textures.
 ///
 /// Each method works on 16 vertices or fragments at once, and is compiled for each vector level `S`.
@@ -45,6 +48,13 @@ pub trait Shader: Send + Sync + Sized {
     /// is known what hides it, which is slower.
     fn may_discard(&self) -> bool {
         false
+    }
+
+    /// Whether any primitive of one cluster may be seen, where each [`CLUSTER`] primitives of a draw, in order, make one.
+    /// A shader that knows that they all lie outside the view, or all face away, can skip them at once.
+    fn may_see(&self, cluster: usize, instance: u32) -> bool {
+        let _ = (cluster, instance);
+        true
     }
 }
 

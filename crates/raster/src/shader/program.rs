@@ -33,6 +33,8 @@ impl Default for Groups {
 
 /// A shader and its vertex buffer, with their types erased. All indices are within that buffer.
 pub(crate) trait Program: Send + Sync {
+    fn may_see(&self, cluster: usize, instance: u32) -> bool;
+
     /// Finds the clip positions of the first `count` corners of each batch.
     fn positions(&self, level: Level, instance: u32, batches: &mut [Corners], count: usize);
 
@@ -49,6 +51,10 @@ pub(crate) struct Bound<'a, Sh: Shader> {
 }
 
 impl<Sh: Shader> Program for Bound<'_, Sh> {
+    fn may_see(&self, cluster: usize, instance: u32) -> bool {
+        self.shader.may_see(cluster, instance)
+    }
+
     fn positions(&self, level: Level, instance: u32, batches: &mut [Corners], count: usize) {
         dispatch!(level, simd => self.positions_at(simd, instance, batches, count));
     }

@@ -24,7 +24,7 @@ use self::queue::{Batch, Queue};
 use self::surface::{BLOCKS, Sample, Surface};
 use crate::geometry::{Assembler, ShapeList, set_bits};
 use crate::plan::{Rect, Run};
-use crate::{Error, Samples};
+use crate::{CLUSTER, Error, Samples};
 
 /// A tile is 64 pixels wide and high.
 pub(crate) const TILE_BITS: u32 = 6;
@@ -130,7 +130,7 @@ impl Batches {
         while !is_last {
             let lanes = inlined!(|offset: usize| U32s::from_slice(simd, &numbers[taken + offset..][..LANES]));
             let mut count = 0;
-            while count < Assembler::CAPACITY && !is_last {
+            while count < CLUSTER && !is_last {
                 let more = lanes(count).simd_lt(run.end).to_bitmask().count_ones() as usize;
                 (count, is_last) = (count + more, more < LANES);
             }

@@ -90,7 +90,7 @@ fn any_draw_is_drawn_or_refused_and_stays_within_its_target() {
                 show: pick(rng, &shows),
                 step: any_vector(rng),
                 holes: rng.bool(),
-                hides_holes: false,
+                ..Probe::default()
             };
             let draw = Draw::new(probe, &vertices)
                 .state(wild_state(rng, size))

@@ -310,3 +310,16 @@ fn closures_serve_as_a_shader_beside_others_in_one_pass() {
         assert!(Vec4::from_slice(found).abs_diff_eq(vec4(uv.x, uv.y, uv.x * uv.y, 1.0), 1e-5));
     }
 }
+
+#[test]
+fn a_shader_can_skip_one_cluster_and_no_more() {
+    // So many that a job ends in the middle of the cluster.
+    let size = uvec2(700, 400);
+    let vertices: Vec<Vertex> =
+        pixels(size).map(|pixel| vertex_at(pixel.as_vec2() + 0.5, size, 0.5, 1.0, Vec4::ONE)).collect();
+    let state = State { topology: Topology::PointList, ..State::default() };
+    let draw = Draw::new(Probe { unseen: Some(17), ..Probe::default() }, &vertices).state(state);
+    for (index, color) in floats(&mut Rasterizer::new(), size, draw).into_iter().enumerate() {
+        assert_eq!(color.x, f32::from(index / rastrum_raster::CLUSTER != 17));
+    }
+}

@@ -43,6 +43,8 @@ pub struct Probe<'a> {
     pub holes: bool,
     /// Whether to keep that from the rasterizer.
     pub hides_holes: bool,
+    /// A cluster to skip.
+    pub unseen: Option<usize>,
 }
 
 pub fn is_hole(x: u32, y: u32, primitive: u32) -> bool {
@@ -91,6 +93,10 @@ impl Shader for Probe<'_> {
                     * texture.compare(&sampler, uv, color.z, CompareFunction::LessEqual)
             }
         }
+    }
+
+    fn may_see(&self, cluster: usize, _: u32) -> bool {
+        self.unseen != Some(cluster)
     }
 
     fn may_discard(&self) -> bool {

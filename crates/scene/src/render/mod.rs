@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use self::look::{Look, Purpose, color_from_bytes};
 use self::rig::LightRig;
 pub use self::settings::{Channel, Highlight, Lighting, Settings, Shading, TextureFilter, ToneMap};
-use self::shaders::{Classic, Measure, Pbr};
+use self::shaders::{Classic, Measure, Pbr, Surface};
 pub use self::visible::draw_mesh;
 use self::visible::{PER_TASK, View, Visible};
 use crate::Scene;
@@ -180,10 +180,10 @@ impl<'a> Frame<'a> {
     fn draws(&self, part: &Visible<'a>) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         let mut state = part.state(self.settings);
         let edges = self.edge_look.filter(|_| part.is_solid() && !part.look.is_guide).map(|look| {
-            let shader = Classic {
-                surface: self.view.surface(&Visible { look, wash: Vec4::ZERO, ..*part }),
-                light: Vec3::ZERO,
-            };
+            // Edges are wide enough to reach in from outside the view, so they are not culled by clusters.
+            let surface =
+                Surface { culler: None, ..self.view.surface(&Visible { look, wash: Vec4::ZERO, ..*part }) };
+            let shader = Classic { surface, light: Vec3::ZERO };
             part.draw(shader, State { polygon_mode: PolygonMode::Line, ..state })
         });
         if edges.is_some() {

@@ -9,6 +9,7 @@ use super::look::{Look, in_space};
 use super::shaders::Surface;
 use super::{Error, Highlight, Settings, Shading};
 use crate::Scene;
+use crate::clusters::Culler;
 use crate::geometry::Geometry;
 
 /// With fewer objects than this to a task, handing it to another thread costs more than it saves.
@@ -96,6 +97,7 @@ pub(super) struct View {
     frustum: Frustum,
     eye: DVec3,
     forward: DVec3,
+    is_parallel: bool,
 }
 
 impl View {
@@ -110,6 +112,7 @@ impl View {
             frustum: Frustum::new(&to_clip),
             eye: camera.eye(),
             forward: camera.forward(),
+            is_parallel: camera.projection.is_parallel(),
         })
     }
 
@@ -125,6 +128,7 @@ impl View {
         if let Some(index) = scene.objects.iter().position(|object| !object.parts.iter().all(is_whole)) {
             return Err(Error::MissingPart(index));
         }
+        scene.geometries.par_iter().with_min_len(PER_TASK).for_each(Geometry::count_frame);
         let objects = scene.objects.par_iter().enumerate().with_min_len(PER_TASK);
         let parts = objects.flat_map_iter(|(index, object)| {
             let wash = highlights
@@ -152,9 +156,7 @@ impl View {
     /// What shaders need to place `part`.
     pub fn surface<'a>(&self, part: &Visible<'a>) -> Surface<'a> {
         let (mesh, bounds, look) = (part.geometry.mesh(), part.geometry.bounds(), part.look);
-        // Vertices are measured from the point of their box that is nearest the origin, and the rest is done
-        // in double precision, so that a model far from the origin does not twinkle.
-        let anchor = DVec3::ZERO.clamp(bounds.min, bounds.max);
+        let anchor = part.geometry.anchor();
         let to_world = *part.transform * DAffine3::from_translation(anchor);
         let linear = to_world.matrix3;
         let handedness = linear.determinant().signum();
@@ -163,13 +165,22 @@ impl View {
         let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
         let scale = handedness / cofactors.iter().map(|axis| axis.length()).fold(f64::MIN_POSITIVE, f64::max);
         let [x, y, z] = cofactors.map(|axis| (axis * scale).as_vec3());
+        let to_clip = (self.to_clip * DMat4::from(to_world)).as_mat4();
+        let culler = part.geometry.clusters().map(|clusters| {
+            let eye = match self.is_parallel {
+                true => (linear.inverse() * -self.forward).normalize().extend(0.0),
+                false => to_world.inverse().transform_point3(self.eye).extend(1.0),
+            };
+            Culler::new(clusters, &to_clip, (!look.double_sided).then_some(eye.as_vec4()))
+        });
         let has_facing = part.is_solid() || !mesh.normals.is_empty();
         Surface {
             mesh,
             look,
             shading: if has_facing { look.shading } else { Shading::Unlit },
             anchor: anchor.as_vec3(),
-            to_clip: (self.to_clip * DMat4::from(to_world)).as_mat4(),
+            to_clip,
+            culler,
             from_eye: Affine3A::from_mat3_translation(
                 linear.as_mat3(),
                 (to_world.translation - self.eye).as_vec3(),

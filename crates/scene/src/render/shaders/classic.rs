@@ -41,6 +41,10 @@ impl Shader for Classic<'_> {
         surface.washed(color).extend(base.w)
     }
 
+    fn may_see(&self, cluster: usize, _: u32) -> bool {
+        self.surface.may_see(cluster)
+    }
+
     fn may_discard(&self) -> bool {
         self.surface.look.cutoff.is_some()
     }

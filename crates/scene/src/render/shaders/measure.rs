@@ -46,6 +46,10 @@ impl Shader for Measure<'_> {
         }
     }
 
+    fn may_see(&self, cluster: usize, _: u32) -> bool {
+        self.surface.may_see(cluster)
+    }
+
     fn may_discard(&self) -> bool {
         self.surface.look.cutoff.is_some()
     }

@@ -131,6 +131,10 @@ impl Shader for Pbr<'_> {
         color.extend((1.0 - point.clearness).max(color.x.max(color.y).max(color.z))) * base.w
     }
 
+    fn may_see(&self, cluster: usize, _: u32) -> bool {
+        self.surface.may_see(cluster)
+    }
+
     fn may_discard(&self) -> bool {
         self.surface.look.cutoff.is_some()
     }

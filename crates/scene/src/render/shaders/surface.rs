@@ -5,6 +5,7 @@ use rastrum_mesh::Mesh;
 use rastrum_raster::prelude::*;
 
 use crate::Shading;
+use crate::clusters::Culler;
 use crate::render::look::{Binding, Look, Slot};
 
 varyings! {
@@ -26,6 +27,7 @@ pub(in crate::render) struct Surface<'a> {
     /// The point that the matrices measure vertices from.
     pub anchor: Vec3,
     pub to_clip: Mat4,
+    pub culler: Option<Culler<'a>>,
     /// To the world, but measured from the eye.
     pub from_eye: Affine3A,
     pub normal_matrix: Mat3,
@@ -42,6 +44,10 @@ pub(super) type BasicFields<S> = <Basics<S> as rastrum_raster::Varyings<S>>::Fie
 pub(super) type Coordinates<S> = [Vec2s<S>; 3];
 
 impl<'a> Surface<'a> {
+    pub(super) fn may_see(&self, cluster: usize) -> bool {
+        self.culler.as_ref().is_none_or(|culler| culler.may_see(cluster))
+    }
+
     /// A map that the material has, and the mesh has coordinates for.
     #[inline(always)]
     pub(super) fn map(&self, slot: usize) -> Option<&'a Binding<'a>> {
