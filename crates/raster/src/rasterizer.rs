@@ -70,7 +70,7 @@ impl Rasterizer {
         let threads = if is_small { 1 } else { rayon::current_num_threads() };
 
         let bins = at_least(&mut self.bins, jobs);
-        spread(at_least(&mut self.binners, threads), bins.iter_mut().enumerate(), |binner, (job, bins)| {
+        spread(at_least(&mut self.binners, threads), bins, |binner, job, bins| {
             let start = job as u32 * per_job;
             binner.fill(bins, level, schedule, start..start.saturating_add(per_job).min(primitives));
         });
@@ -78,9 +78,11 @@ impl Rasterizer {
 
         let failure = OnceLock::new();
         let frame = Frame::new(pass, schedule, bins, level, &failure);
-        spread(at_least(&mut self.painters, threads), frame.tiles(), |painter, tile| {
-            painter.paint(&frame, tile)
-        });
+        spread(
+            at_least(&mut self.painters, threads),
+            &mut vec![(); frame.tile_count()],
+            |painter, tile, ()| painter.paint(&frame, tile),
+        );
         drop(frame);
         failure.into_inner().map_or(Ok(()), Err)
     }

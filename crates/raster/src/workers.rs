@@ -1,4 +1,7 @@
 //! Spreads tasks over the threads of the current rayon pool.
+//!
+//! Each thread starts on its own stretch of the tasks, and only then helps the others. So it meets much the same
+//! part of the target and the textures in every frame, and finds it in its own cache.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,33 +10,58 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// microseconds, which is what waking from a sleep costs.
 const POLLS: usize = 4000;
 
-/// Runs `work` on every task, with a thread for each of `workers`. The calling thread is one of them.
-pub(crate) fn spread<W: Send, T>(
+/// Tasks that are yet to be done, and the index of the first.
+type Stretch<'a, T> = (usize, &'a mut [T]);
+
+/// Runs `work` on every task and its index, with a thread for each of `workers`. The calling thread is one of them.
+pub(crate) fn spread<W: Send, T: Send>(
     workers: &mut [W],
-    tasks: impl ExactSizeIterator<Item = T> + Send,
-    work: impl Fn(&mut W, T) + Sync,
+    tasks: &mut [T],
+    work: impl Fn(&mut W, usize, &mut T) + Sync,
 ) {
-    let wanted = tasks.len().min(workers.len());
-    let Some((own, others)) = workers[..wanted].split_first_mut() else { return };
+    let share = tasks.len().div_ceil(workers.len()).max(1);
+    let Some((own, others)) = workers[..tasks.len().div_ceil(share)].split_first_mut() else { return };
     if others.is_empty() {
-        return tasks.for_each(|task| work(own, task));
+        return tasks.iter_mut().enumerate().for_each(|(index, task)| work(own, index, task));
     }
-    let tasks = Mutex::new(tasks);
-    let next = || lock(&tasks).next();
-    let drain = |worker: &mut W| std::iter::from_fn(next).for_each(|task| work(worker, task));
-    let busy = AtomicUsize::new(others.len());
+    let stretches: Vec<_> = (0..).step_by(share).zip(tasks.chunks_mut(share)).map(Mutex::new).collect();
+    let drain = |worker: &mut W, number: usize| {
+        while let Some((index, task)) = next_task(&stretches, number) {
+            work(worker, index, task);
+        }
+    };
+    let (busy, drain) = (&AtomicUsize::new(others.len()), &drain);
     rayon::in_place_scope(|scope| {
-        for worker in others {
-            scope.spawn(|_| {
-                drain(worker);
+        for (number, worker) in (1..).zip(others) {
+            scope.spawn(move |_| {
+                drain(worker, number);
                 busy.fetch_sub(1, Ordering::Relaxed);
             });
         }
-        drain(own);
+        drain(own, 0);
         for _ in (0..POLLS).take_while(|_| busy.load(Ordering::Relaxed) > 0) {
             std::hint::spin_loop();
         }
     });
+}
+
+/// The first task of stretch `own`. If that is empty, it first takes over the later half of another.
+fn next_task<'a, T>(stretches: &[Mutex<Stretch<'a, T>>], own: usize) -> Option<(usize, &'a mut T)> {
+    let take_first = |(index, tasks): &mut Stretch<'a, T>| {
+        *index += 1;
+        Some((*index - 1, tasks.split_off_first_mut()?))
+    };
+    if let Some(task) = take_first(&mut lock(&stretches[own])) {
+        return Some(task);
+    }
+    let mut taken = stretches[own + 1..].iter().chain(&stretches[..own]).find_map(|other| {
+        let (index, tasks) = &mut *lock(other);
+        let kept = tasks.len() / 2;
+        tasks.split_off_mut(kept..).filter(|later| !later.is_empty()).map(|later| (*index + kept, later))
+    })?;
+    let task = take_first(&mut taken);
+    *lock(&stretches[own]) = taken;
+    task
 }
 
 /// A shader's panic reaches the caller through the scope, so a poisoned lock needs no second one.

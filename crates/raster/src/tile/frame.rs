@@ -186,10 +186,14 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The tiles, column by column, so that threads seldom want the same band at once.
-    pub fn tiles(&self) -> impl ExactSizeIterator<Item = UVec2> + use<> {
-        let (columns, rows) = (self.size.x.div_ceil(TILE), self.size.y.div_ceil(TILE));
-        (0..columns * rows).map(move |index| uvec2(index / rows, index % rows))
+    pub fn tile_count(&self) -> usize {
+        (self.size.x.div_ceil(TILE) * self.size.y.div_ceil(TILE)) as usize
+    }
+
+    /// The column and row of the tile at `index`.
+    pub(super) fn tile(&self, index: usize) -> UVec2 {
+        let columns = self.size.x.div_ceil(TILE);
+        uvec2(index as u32 % columns, index as u32 / columns)
     }
 
     pub(super) fn tile_rect(&self, tile: UVec2) -> Rect {

@@ -12,7 +12,6 @@ mod queue;
 mod setup;
 mod surface;
 
-use rastrum_math::UVec2;
 use rastrum_math::lanes::fearless_simd::u8x64;
 use rastrum_math::lanes::{LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, dispatch};
 use rastrum_math::{inlined, separately};
@@ -66,7 +65,8 @@ struct Batches {
 }
 
 impl Painter {
-    pub fn paint(&mut self, frame: &Frame, tile: UVec2) {
+    pub fn paint(&mut self, frame: &Frame, index: usize) {
+        let tile = frame.tile(index);
         self.numbers.clear();
         for bins in frame.bins {
             self.numbers.extend_from_slice(bins.of_tile(tile));
