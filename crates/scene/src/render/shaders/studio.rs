@@ -13,6 +13,9 @@ const GRADIENT: f32 = 0.1;
 /// Half the step in radiance at the horizon, whose reflection is what makes a metal look like one.
 const HORIZON: f32 = 0.17;
 
+/// The share of the room that a matte surface is taken to see. There are no shadows, and with all of it forms look flat.
+const OPENNESS: f32 = 0.6;
+
 #[derive(Clone, Copy, Debug)]
 struct Softbox {
     direction: Vec3,
@@ -23,8 +26,8 @@ struct Softbox {
 
 /// As the camera sees them: the key light, the fill light and the rim light.
 const SOFTBOXES: [Softbox; 3] = [
-    Softbox { direction: vec3(-0.48, 0.6, 0.64), irradiance: 1.65, spread: 0.03 },
-    Softbox { direction: vec3(0.8, 0.0, 0.6), irradiance: 0.6, spread: 0.07 },
+    Softbox { direction: vec3(-0.48, 0.6, 0.64), irradiance: 2.1, spread: 0.03 },
+    Softbox { direction: vec3(0.8, 0.0, 0.6), irradiance: 0.5, spread: 0.07 },
     Softbox { direction: vec3(0.36, 0.48, -0.8), irradiance: 0.6, spread: 0.05 },
 ];
 
@@ -53,7 +56,7 @@ impl Studio {
     /// The radiance of a white matte surface that faces `normal`.
     #[inline(always)]
     pub(super) fn diffuse<S: Simd>(&self, normal: Vec3s<S>) -> F32s<S> {
-        let mut radiance = normal.dot(self.up).mul_add(HORIZON + GRADIENT * 2.0 / 3.0, WALLS);
+        let mut radiance = normal.dot(self.up).mul_add(HORIZON + GRADIENT * 2.0 / 3.0, WALLS) * OPENNESS;
         for softbox in &self.softboxes {
             // A wide light reaches a little way round.
             let facing = normal.dot(softbox.direction).mul_add(0.9, 0.1).max(0.0);
