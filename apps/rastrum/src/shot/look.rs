@@ -15,7 +15,7 @@ const SHADINGS: &[(&str, Shading)] = &[
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct Look {
-    /// An sRGB colour, or `none` for transparency [default: #33404d]
+    #[arg(help = "An sRGB colour, or `none` for transparency [default: #33404d]")]
     #[arg(long, value_name = "#RRGGBB|none", value_parser = color)]
     background: Option<[u8; 4]>,
     /// Draw the edges of triangles, in this colour if one is given
