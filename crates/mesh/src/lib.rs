@@ -2,6 +2,7 @@
 
 mod builder;
 mod check;
+mod classes;
 mod error;
 mod indices;
 mod memory;

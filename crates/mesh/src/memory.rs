@@ -27,3 +27,13 @@ pub(crate) fn collect<T>(entries: impl ExactSizeIterator<Item = T>) -> Vec<T> {
     list.extend(entries);
     list
 }
+
+/// How many indices to make room for, when `count` are needed beside three lists of `vertex_bytes` in all.
+///
+/// glibc keeps freed memory up to twice the size of the largest block that it has seen, if that is under 32 MB.
+/// With one list as large as the others together, the next mesh gets this one's pages and takes half the time.
+/// The extra room is never written, and costs only addresses.
+pub(crate) fn index_room(count: usize, vertex_bytes: usize) -> usize {
+    let is_in_range = cfg!(target_env = "gnu") && (2 * HUGE_PAGE..11 * HUGE_PAGE).contains(&vertex_bytes);
+    if is_in_range { count.max((vertex_bytes + 3 * HUGE_PAGE) / size_of::<u32>()) } else { count }
+}

@@ -7,8 +7,9 @@ use std::ops::Range;
 use rastrum_math::{Vec3, Vec4};
 
 use super::{Binding, FaceEntry, MeshBuilder, MeshPart, Normals, Winding};
+use crate::classes::{Classes, bits};
 use crate::mesh::check_nameable;
-use crate::ops::{Classes, bits, creased_normals, unit_normal};
+use crate::ops::{creased_normals, unit_normal};
 use crate::polygon::area_normal;
 use crate::{FaceFault, Indices, Mesh, MeshError, Topology, Triangulator, check};
 

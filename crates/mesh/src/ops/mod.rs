@@ -12,4 +12,3 @@ mod weld;
 
 pub(crate) use crease::{CREASE_SLACK, creased_normals};
 pub(crate) use normals::unit_normal;
-pub(crate) use weld::{Classes, bits};

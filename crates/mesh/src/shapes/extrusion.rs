@@ -1,12 +1,12 @@
 //! Flat outlines, given a depth.
 
-use hashbrown::HashSet;
 use rastrum_math::{Vec2, Vec3, vec2};
 
 use super::Shape;
 use super::grid::{Row, add_band, begin};
 use super::profile::{Station, distinct, stations};
-use crate::{Mesh, MeshError, Triangulator, check};
+use crate::polygon::triangulate_with_holes;
+use crate::{Mesh, MeshError, check};
 
 /// An outline on the XY plane, pushed along Z equally to both sides.
 ///
@@ -113,9 +113,9 @@ fn ring(name: &'static str, points: &[Vec2], is_hole: bool) -> Result<Vec<Vec2>,
 
 /// The triangles of a cap, which meet the walls edge to edge.
 fn cap(rings: &[Vec<Vec2>], points: &[Vec2]) -> Result<Vec<[u32; 3]>, MeshError> {
-    let mut triangles = Triangulator::default().triangulate_with_holes(rings).to_vec();
+    let triangles = triangulate_with_holes(rings);
     let covered: f64 =
-        triangles.iter().map(|corners| doubled_area(&corners.map(|at| points[at as usize]))).sum();
+        triangles.iter().map(|corners| doubled_area(&corners.map(|at| points[at as usize])).abs()).sum();
     let inside = -rings.iter().map(|ring| doubled_area(ring)).sum::<f64>();
     check::that(
         (covered - inside).abs() <= 1e-6 * inside,
@@ -123,55 +123,5 @@ fn cap(rings: &[Vec<Vec2>], points: &[Vec2]) -> Result<Vec<[u32; 3]>, MeshError>
         "a polygon with its holes inside it",
         format_args!("one whose edges cross or whose holes stray"),
     )?;
-    split_at_passed_points(&mut triangles, rings, points);
     Ok(triangles)
-}
-
-/// Ear cutting drops a point that is in line with its neighbours, which leaves a crack where an edge
-/// passes it. This splits each such edge there.
-fn split_at_passed_points(triangles: &mut Vec<[u32; 3]>, rings: &[Vec<Vec2>], points: &[Vec2]) {
-    let sides = |[a, b, c]: [u32; 3]| [(a, b), (b, c), (c, a)];
-    let mut edges: HashSet<(u32, u32)> = triangles.iter().copied().flat_map(sides).collect();
-    let mut first = 0;
-    for count in rings.iter().map(|ring| ring.len() as u32) {
-        edges.extend((0..count).map(|nth| (first + nth, first + (nth + 1) % count)));
-        first += count;
-    }
-    let is_unpaired = |&(from, to): &(u32, u32)| !edges.contains(&(to, from));
-    let mut loose: Vec<u32> = edges.iter().copied().filter(is_unpaired).map(|(from, _)| from).collect();
-    loose.sort_unstable();
-
-    let at = |corner: u32| points[corner as usize].as_dvec2();
-    let passed_by = |from: u32, to: u32| {
-        let edge = at(to) - at(from);
-        let mut passed: Vec<_> = loose
-            .iter()
-            .map(|&point| (point, at(point) - at(from)))
-            .filter(|(_, reach)| edge.perp_dot(*reach).abs() <= 1e-12 * edge.length_squared())
-            .map(|(point, reach)| (edge.dot(reach), point))
-            .filter(|&(along, _)| along > 0.0 && along < edge.length_squared())
-            .collect();
-        passed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        passed.dedup_by_key(|point| point.0);
-        passed.into_iter().map(|(_, point)| point)
-    };
-
-    let mut waiting: Vec<_> = triangles
-        .drain(..)
-        .map(|triangle| (triangle, sides(triangle).map(|side| is_unpaired(&side))))
-        .collect();
-    while let Some((triangle, unpaired)) = waiting.pop() {
-        let Some(side) = unpaired.iter().position(|&unpaired| unpaired) else {
-            triangles.push(triangle);
-            continue;
-        };
-        let [from, to, apex] = [0, 1, 2].map(|nth| triangle[(side + nth) % 3]);
-        let mut start = from;
-        for end in passed_by(from, to).chain([to]) {
-            let outer =
-                [false, end == to && unpaired[(side + 1) % 3], start == from && unpaired[(side + 2) % 3]];
-            waiting.push(([start, end, apex], outer));
-            start = end;
-        }
-    }
 }

@@ -1,7 +1,11 @@
 //! Cutting polygons into triangles.
 
-use earcut::Earcut;
+mod ears;
+mod holes;
+
 use rastrum_math::{DVec2, DVec3, Vec2, Vec3};
+
+use self::ears::Ears;
 
 /// Cuts polygons into triangles. Keep one for many polygons: it reuses its memory.
 ///
@@ -14,16 +18,17 @@ use rastrum_math::{DVec2, DVec3, Vec2, Vec3};
 /// ```
 #[derive(Default)]
 pub struct Triangulator {
-    earcut: Earcut<f64>,
+    ears: Ears,
     flat: Vec<DVec2>,
-    corners: Vec<u32>,
+    triangles: Vec<[u32; 3]>,
 }
 
 impl Triangulator {
     /// The triangles that fill `outline`, as indices into it, wound as it is.
     ///
     /// The outline may be concave, and only roughly flat. One of under three points gives no
-    /// triangle; one with no area, or with a point that is not finite, gives a fan.
+    /// triangle; one with no area, or with a point that is not finite, gives a fan. The time is at
+    /// most quadratic in the number of points, even if the outline crosses itself.
     pub fn triangulate(&mut self, outline: &[Vec3]) -> &[[u32; 3]] {
         match *outline {
             [] | [_] | [_, _] => &[],
@@ -34,25 +39,16 @@ impl Triangulator {
                 let folds_over = b.cross(c).dot(c.cross(d)) < 0.0;
                 if folds_over { &[[1, 2, 3], [1, 3, 0]] } else { &[[0, 1, 2], [0, 2, 3]] }
             }
-            _ if self.flatten(outline) && !is_convex(&self.flat) => self.cut_ears(&[]),
+            _ if self.flatten(outline) && !is_convex(&self.flat) => {
+                self.ears.cut(&self.flat, &mut self.triangles);
+                &self.triangles
+            }
             _ => {
-                self.corners.clear();
-                self.corners.extend((2..outline.len() as u32).flat_map(|last| [0, last - 1, last]));
-                self.corners.as_chunks().0
+                self.triangles.clear();
+                self.triangles.extend((2..outline.len() as u32).map(|last| [0, last - 1, last]));
+                &self.triangles
             }
         }
-    }
-
-    /// Counter-clockwise triangles between the first of `rings` and the others, which are holes, as
-    /// indices into all their points in order.
-    pub(crate) fn triangulate_with_holes(&mut self, rings: &[Vec<Vec2>]) -> &[[u32; 3]] {
-        let mut starts = Vec::new();
-        self.flat.clear();
-        for ring in rings {
-            starts.push(self.flat.len() as u32);
-            self.flat.extend(ring.iter().copied().map(Vec2::as_dvec2));
-        }
-        self.cut_ears(&starts[1..])
     }
 
     /// Projects `outline` along an axis so that it runs counter-clockwise, unless it has no area.
@@ -65,12 +61,18 @@ impl Triangulator {
         self.flat.extend(outline.iter().map(|point| DVec2::new(point[x].into(), point[y].into())));
         normal.is_finite() && normal != DVec3::ZERO
     }
+}
 
-    /// Counter-clockwise triangles for the flattened outline.
-    fn cut_ears(&mut self, hole_starts: &[u32]) -> &[[u32; 3]] {
-        self.earcut.earcut_slice(bytemuck::cast_slice(&self.flat), hole_starts, &mut self.corners);
-        self.corners.as_chunks().0
-    }
+/// Counter-clockwise triangles between the first of `rings`, which runs clockwise, and the others, which are
+/// holes and do not, as indices into all their points in order.
+pub(crate) fn triangulate_with_holes(rings: &[Vec<Vec2>]) -> Vec<[u32; 3]> {
+    let points: Vec<DVec2> = rings.iter().flatten().map(|point| point.as_dvec2()).collect();
+    let way = holes::joined(rings, &points);
+    let outline: Vec<DVec2> = way.iter().map(|&point| points[point as usize]).collect();
+    let mut triangles = Vec::new();
+    Ears::default().cut(&outline, &mut triangles);
+    triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = way[*corner as usize]);
+    triangles
 }
 
 /// A polygon's normal, twice as long as its area.
