@@ -23,6 +23,11 @@ pub struct Limits {
     pub node_depth: u64,
     /// Meshes placed in the scene, with each instance counted.
     pub instances: u64,
+    /// Triangles, lines and points in a picture, with each instance counted. A glTF mesh that has more
+    /// vertices than those counts its vertices.
+    pub primitives: u64,
+    /// Lights placed in the scene. Each adds to the time of every pixel.
+    pub lights: u64,
     /// Width or height of a picture that is drawn.
     pub picture_side: u64,
 }
@@ -36,6 +41,8 @@ impl Default for Limits {
             mesh_bytes: 2 << 30,
             node_depth: 1024,
             instances: 1_000_000,
+            primitives: 1_000_000_000,
+            lights: 4096,
             picture_side: 16_384,
         }
     }
@@ -61,6 +68,8 @@ impl Limits {
             Limit::MeshBytes => self.mesh_bytes.min(4 * u64::from(u32::MAX)),
             Limit::NodeDepth => self.node_depth,
             Limit::Instances => self.instances,
+            Limit::Primitives => self.primitives,
+            Limit::Lights => self.lights,
             Limit::PictureSide => self.picture_side,
         };
         if found > allowed { Err(Cause::Limit { limit, found, allowed }) } else { Ok(()) }
@@ -77,6 +86,8 @@ pub enum Limit {
     MeshBytes,
     NodeDepth,
     Instances,
+    Primitives,
+    Lights,
     PictureSide,
 }
 
@@ -88,6 +99,8 @@ impl Limit {
             Self::Texels => "texels",
             Self::NodeDepth => "levels",
             Self::Instances => "instances",
+            Self::Primitives => "triangles, lines or points",
+            Self::Lights => "lights",
             Self::PictureSide => "pixels a side",
         }
     }
@@ -102,6 +115,8 @@ impl Display for Limit {
             Self::MeshBytes => "mesh size",
             Self::NodeDepth => "node depth",
             Self::Instances => "instance count",
+            Self::Primitives => "primitive count",
+            Self::Lights => "light count",
             Self::PictureSide => "picture size",
         })
     }

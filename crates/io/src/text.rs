@@ -9,6 +9,8 @@ use rastrum_math::DVec3;
 
 use crate::Cause;
 
+pub(crate) const COLOR_CODE: &str = "a terminal's colour code is in the way; save the file as plain text";
+
 /// The text in `file`, without its byte order mark, and with ASCII as single bytes.
 pub(crate) fn unmarked(file: &[u8]) -> Cow<'_, [u8]> {
     match Encoding::for_bom(file) {
@@ -147,9 +149,16 @@ impl<'a> Words<'a> {
         keyword
     }
 
+    /// Checks that the word here is not the rest of a terminal's colour code, which would hide a keyword.
+    #[inline]
+    pub fn check_uncolored(self) -> Result<(), Cause> {
+        if self.text[..self.at].ends_with(b"\x1b") { Err(self.error(COLOR_CODE)) } else { Ok(()) }
+    }
+
     /// Checks a statement that is about to be skipped as unknown: it must not be one of the `keywords` with
     /// characters that editors do not show, such as a non-breaking space, since geometry would be lost unseen.
     pub fn check_unknown(mut self, keywords: &[&str]) -> Result<(), Cause> {
+        self.check_uncolored()?;
         let start = self;
         let word = self.word();
         let is_disguised = |keyword: &&str| {

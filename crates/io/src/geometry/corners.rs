@@ -12,7 +12,25 @@ use crate::parallel::tabulate;
 /// Stands for an index that is absent.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// Cutting a tangled polygon takes quadratic time: about a tenth of a second at this size.
+/// Cutting a polygon can take quadratic time, so the sum of this over a file is limited.
+#[inline]
+pub(crate) fn effort(sides: usize) -> u64 {
+    /// Up to so many corners, the time for each stays under a microsecond.
+    const FEW: usize = 256;
+    if sides > FEW { (sides.min(MOST_SIDES) as u64).pow(2) } else { 0 }
+}
+
+pub(crate) fn check_effort(total: u64) -> Result<(), Cause> {
+    const MOST_LARGEST: u64 = 16;
+    if total > MOST_LARGEST * effort(MOST_SIDES) {
+        return Err(Cause::unsupported(format_args!(
+            "its large polygons are past the limit, which is the work of {MOST_LARGEST} with {MOST_SIDES} corners; \
+             export them as triangles"
+        )));
+    }
+    Ok(())
+}
+
 pub(crate) const MOST_SIDES: usize = 1 << 15;
 
 #[cold]
@@ -35,7 +53,7 @@ impl Cutter {
         self.outline.extend(vertices.iter().map(|&vertex| positions[vertex as usize]));
         self.order.clear();
         self.order.extend(self.triangulator.triangulate(&self.outline).as_flattened());
-        // Corners in a row make triangles without area, which the triangulator leaves out.
+        // Repeated corners make triangles without area, which the triangulator leaves out.
         self.order.resize(3 * vertices.len().saturating_sub(2), 0);
         &self.order
     }

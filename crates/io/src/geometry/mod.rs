@@ -14,7 +14,7 @@ use rastrum_mesh::Mesh;
 use crate::error::Warnings;
 use crate::input::Source;
 use crate::limits::Budget;
-use crate::{Cause, Format, obj, ply, stl};
+use crate::{Cause, Format, Limit, obj, ply, stl};
 
 /// The content of an OBJ, STL or PLY file.
 #[derive(Default)]
@@ -66,6 +66,8 @@ impl Model {
                 return Err(Cause::unsupported("glTF holds scenes, not bare meshes"));
             }
         };
+        let primitives = model.pieces.iter().map(|piece| piece.mesh.primitive_count() as u64);
+        budget.spend(Limit::Primitives, primitives.sum())?;
         model.pieces.iter_mut().for_each(|piece| repair_normals(&mut piece.mesh));
         Ok(model)
     }

@@ -146,6 +146,10 @@ impl Source<'_> {
                 Elements::new(&self.view(list.buffer_view)?.bytes, list.byte_offset.0, 0, layout)
             };
             let indices = list(&sparse.indices, Component::new(sparse.indices.component_type)?, 1)?;
+            // Else many users of a short accessor could each be made to go through a long list.
+            if sparse.count.0 > layout.count {
+                invalid!("it replaces {} elements, but has only {}", sparse.count.0, layout.count);
+            }
             Ok([indices, list(&sparse.values, layout.component, layout.width)?])
         });
         Ok(Accessor {

@@ -34,8 +34,11 @@ impl Unpacked {
         self.0.num_points()
     }
 
-    pub fn indices(&self) -> Vec<u32> {
-        self.0.faces().as_flattened().iter().map(|point| point.0).collect()
+    pub fn indices(&self) -> Result<Vec<u32>> {
+        if self.0.num_faces() == 0 && self.vertex_count() > 0 {
+            invalid!("the Draco data is a point cloud, but the primitive's mode is not that of points");
+        }
+        Ok(self.0.faces().as_flattened().iter().map(|point| point.0).collect())
     }
 
     /// The values of the attribute `id`, and which of them each vertex has, unless each has its own.

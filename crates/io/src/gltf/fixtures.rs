@@ -10,6 +10,7 @@ use rastrum_scene::{Light, LightKind, NamedCamera, Scene};
 use super::hierarchy::Hierarchy;
 use super::schema::{self, Document};
 use super::{Result, entry, within};
+use crate::Limit;
 use crate::scene::Loader;
 
 /// Adds every camera of the file, in its order, and a light for each shown node that has one.
@@ -43,6 +44,7 @@ pub(super) fn add(
                 loader.warn(format_args!("light {} is of an unknown type, and is left out", carried.light.0));
                 continue;
             };
+            loader.budget.spend(Limit::Lights, 1)?;
             let attached = Attached::Light(scene.lights.len());
             scene.rig.attachments.push(Attachment { node: hierarchy.places[index], attached });
             scene.lights.push(light);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::buffers::Source;
 use super::material::Materials;
-use super::primitive::{MORPHED, Plan};
+use super::primitive::Plan;
 use super::schema::{Attributes, Draco, Primitive, Whole};
 use super::{Result, entry, within};
 use crate::Limit;
@@ -44,6 +44,8 @@ pub(super) struct Placed {
     /// The carrier's skin, unless the mesh has no joints.
     pub skin: Option<usize>,
     pub target_count: usize,
+    /// What one instance counts towards [`Limit::Primitives`].
+    pub drawn: u64,
 }
 
 struct Planned<'a> {
@@ -97,6 +99,7 @@ impl<'a> Meshes<'a> {
         let primitives = &self.primitives[&carrier.mesh];
         let plans = primitives.iter().map(|&(plan, _)| &self.plans[plan].plan);
         let skin = carrier.skin.filter(|_| plans.clone().any(Plan::has_joints));
+        let drawn = plans.clone().map(Plan::drawn).sum();
         let target_count = plans.map(Plan::target_count).max().unwrap_or(0);
         let mut parts = Vec::with_capacity(primitives.len());
         for &(plan, material) in primitives {
@@ -115,7 +118,7 @@ impl<'a> Meshes<'a> {
             }
             parts.push(Part { mesh, material });
         }
-        Ok(Placed { parts, skin, target_count })
+        Ok(Placed { parts, skin, target_count, drawn })
     }
 
     /// `None` for a primitive without positions, which the specification says to skip.
@@ -129,11 +132,6 @@ impl<'a> Meshes<'a> {
             loader.warn(format_args!("a primitive of mesh {mesh} has no positions, and is left out"));
             return Ok(None);
         };
-        for name in
-            json.targets.iter().flat_map(Attributes::keys).filter(|name| !MORPHED.contains(&name.as_str()))
-        {
-            loader.warn(format_args!("morph targets do not change {name}"));
-        }
         let (material, uv_sets) = self.materials.get(json.material)?;
         let content = (
             &json.attributes,

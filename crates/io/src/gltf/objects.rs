@@ -69,6 +69,7 @@ pub(super) fn add(
             Some(instancing) => instances(source, instancing).map_err(within("node", index))?,
             None => vec![DAffine3::IDENTITY],
         };
+        loader.budget.spend(Limit::Primitives, placed.drawn.saturating_mul(offsets.len() as u64))?;
         for offset in offsets {
             let object = scene.objects.len();
             let attached = placed

@@ -17,9 +17,6 @@ use super::{Result, invalid};
 /// With fewer vertices than this, a mesh is decoded on one thread.
 const PARALLEL_VERTICES: usize = 1 << 16;
 
-/// The attributes that morph targets can change.
-pub(super) const MORPHED: [&str; 3] = ["POSITION", "NORMAL", "TANGENT"];
-
 pub(super) struct Plan<'a> {
     mode: Mode,
     indices: Option<Accessor<'a>>,
@@ -31,7 +28,8 @@ pub(super) struct Plan<'a> {
     colors: Option<Attribute<'a>>,
     /// Joints and their weights.
     influences: Vec<[Attribute<'a>; 2]>,
-    targets: Vec<[Option<Attribute<'a>>; 3]>,
+    /// The offsets to positions, normals, tangents, both sets of coordinates and colours.
+    targets: Vec<[Option<Attribute<'a>>; 6]>,
     /// Whether only the vertices that the indices name are read.
     picks_vertices: bool,
     /// The bytes that decoding takes, at most.
@@ -63,15 +61,17 @@ impl<'a> Plan<'a> {
         } {
             influences.push([joints, weights]);
         }
+        let [first_uvs, second_uvs] = uv_sets.map(|set| format!("TEXCOORD_{set}"));
         let targets = json.targets.iter().map(|target| {
-            let [positions, normals, tangents] = MORPHED.map(|name| {
-                let accessor =
-                    target.get(name).map(|&index| source.accessor(index, &[Kind::Vec3, Kind::Vec4]));
-                accessor.transpose().map(|found| found.map(|accessor| Attribute { accessor, packed: None }))
-            });
-            Ok([positions?, normals?, tangents?])
+            let offsets = |name: &str, kinds: &[Kind]| -> Result<_> {
+                let accessor = target.get(name).map(|&index| source.accessor(index, kinds)).transpose()?;
+                Ok(accessor.map(|accessor| Attribute { accessor, packed: None }))
+            };
+            let [positions, normals, tangents, colors] = ["POSITION", "NORMAL", "TANGENT", "COLOR_0"]
+                .map(|name| offsets(name, &[Kind::Vec3, Kind::Vec4]));
+            let [uvs, second_uvs] = [&first_uvs, &second_uvs].map(|name| offsets(name, &[Kind::Vec2]));
+            Ok([positions?, normals?, tangents?, uvs?, second_uvs?, colors?])
         });
-        let uvs = |set: usize| attribute(&format!("TEXCOORD_{set}"), &[Kind::Vec2]);
         let indices = json.indices.map(|index| source.accessor(index, &[Kind::Scalar])).transpose()?;
         if draco.is_none() {
             positions.accessor.backed()?;
@@ -87,7 +87,7 @@ impl<'a> Plan<'a> {
             positions,
             normals: attribute("NORMAL", &[Kind::Vec3])?,
             tangents: attribute("TANGENT", &[Kind::Vec4])?,
-            uvs: [uvs(uv_sets[0])?, uvs(uv_sets[1])?],
+            uvs: [attribute(&first_uvs, &[Kind::Vec2])?, attribute(&second_uvs, &[Kind::Vec2])?],
             colors: attribute("COLOR_0", &[Kind::Vec4, Kind::Vec3])?,
             influences,
             targets: targets.collect::<Result<_>>()?,
@@ -102,25 +102,30 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
+    /// The vertices and indices that the accessors promise.
+    fn stated_counts(&self) -> (usize, usize) {
+        let vertices = self.positions.accessor.layout.count;
+        let indices = self.indices.map_or(vertices, |indices| indices.layout.count);
+        (if self.picks_vertices { vertices.min(indices) } else { vertices }, indices)
+    }
+
     /// The most vertices and indices that are read.
     fn counts(&self) -> (usize, usize) {
-        let vertices = self.positions.accessor.layout.count;
-        let indices = self.indices.map(|indices| indices.layout.count);
-        if self.draco.is_some() {
-            // Some exporters state the counts from before Draco split the vertices at seams.
-            let generous = |count: usize| count.saturating_mul(2).saturating_add(64);
-            (generous(vertices), generous(indices.unwrap_or(vertices.saturating_mul(3))))
-        } else {
-            let indices = indices.unwrap_or(vertices);
-            (if self.picks_vertices { vertices.min(indices) } else { vertices }, indices)
+        let (vertices, indices) = self.stated_counts();
+        if self.draco.is_none() {
+            return (vertices, indices);
         }
+        // Some exporters state the counts from before Draco split the vertices at seams.
+        let generous = |count: usize| count.saturating_mul(2).saturating_add(64);
+        (generous(vertices), generous(indices.saturating_mul(if self.indices.is_some() { 1 } else { 3 })))
     }
 
     fn price(&self) -> Result<u64> {
         let (vertices, indices) = self.counts();
         let mut cost =
             (size_of::<Self>() + size_of_val(&*self.targets)) as u64 + self.mode.listed(indices) as u64 * 4;
-        cost += self.indices.map_or(0, |accessor| accessor.cost(0));
+        cost +=
+            self.indices.map_or(0, |accessor| accessor.cost(0)) + self.draco.map_or(0, <[u8]>::len) as u64;
         let plain =
             [Some(self.positions), self.normals, self.tangents, self.uvs[0], self.uvs[1], self.colors];
         let optional = plain.iter().chain(self.targets.as_flattened()).flatten();
@@ -132,6 +137,12 @@ impl<'a> Plan<'a> {
             cost = cost.saturating_add(accessor.cost(vertices));
         }
         Ok(cost)
+    }
+
+    /// The primitives that are drawn, or the vertices if those are more.
+    pub fn drawn(&self) -> u64 {
+        let (vertices, indices) = self.stated_counts();
+        vertices.max(self.mode.listed(indices) / self.mode.topology().corners()) as u64
     }
 
     pub fn has_joints(&self) -> bool {
@@ -163,8 +174,8 @@ impl<'a> Plan<'a> {
             // The data may hold attributes that are not read, and so not priced.
             let most_bytes = self.cost.saturating_mul(4);
             let unpacked = Unpacked::new(bytes, vertices, self.mode.listed(indices) / 3, most_bytes)?;
-            let list = unpacked.indices();
-            Ok((Vertices { count: unpacked.vertex_count(), chosen: None, draco: Some(unpacked) }, Some(list)))
+            let list = (self.mode != Mode::Points).then(|| unpacked.indices()).transpose()?;
+            Ok((Vertices { count: unpacked.vertex_count(), chosen: None, draco: Some(unpacked) }, list))
         } else if let Some(indices) = self.indices.filter(|_| self.picks_vertices) {
             let (list, chosen) = indices::read_used(&indices, count)?;
             Ok((Vertices { count: chosen.len(), chosen: Some(chosen), draco: None }, Some(list)))
@@ -177,8 +188,8 @@ impl<'a> Plan<'a> {
     fn list(&self, given: Option<Vec<u32>>, vertices: usize) -> Result<Indices> {
         let indices = match (given, &self.indices) {
             (Some(given), _) => Indices::U32(given),
-            (None, Some(accessor)) => indices::read(accessor)?,
-            (None, None) => Indices::None,
+            (None, Some(accessor)) if self.draco.is_none() => indices::read(accessor)?,
+            (None, _) => Indices::None,
         };
         indices::check(&indices, vertices)?;
         match self.mode {
@@ -198,28 +209,27 @@ impl<'a> Plan<'a> {
             |tangent| tangent.truncate(),
             |old, unit| unit.extend(1.0_f32.copysign(old.w)),
         );
-        let colors = match self.colors {
-            Some(colors) if colors.accessor.layout.width == 3 => {
-                vertices.read(self.colors, |rgb| Vec3::from_array(rgb).extend(1.0))?
-            }
-            colors => vertices.read(colors, Vec4::from_array)?,
-        };
         Ok(Mesh {
             positions: vertices.read(Some(self.positions), Vec3::from_array)?,
             normals,
             tangents,
             uvs: vertices.read(self.uvs[0], Vec2::from_array)?,
             second_uvs: vertices.read(self.uvs[1], Vec2::from_array)?,
-            colors,
+            colors: vertices.colors(self.colors, 1.0)?,
             ..Mesh::default()
         })
     }
 
     fn shape(&self, vertices: &Vertices, mesh: &Mesh) -> Result<Shape> {
-        let targets = self.targets.iter().map(|target| {
-            let [positions, normals, tangents] =
-                target.map(|offsets| vertices.read(offsets, Vec3::from_array));
-            Ok(MorphTarget { positions: positions?, normals: normals?, tangents: tangents? })
+        let targets = self.targets.iter().map(|&[positions, normals, tangents, uvs, second_uvs, colors]| {
+            Ok(MorphTarget {
+                positions: vertices.read(positions, Vec3::from_array)?,
+                normals: vertices.read(normals, Vec3::from_array)?,
+                tangents: vertices.read(tangents, Vec3::from_array)?,
+                uvs: vertices.read(uvs, Vec2::from_array)?,
+                second_uvs: vertices.read(second_uvs, Vec2::from_array)?,
+                colors: vertices.colors(colors, 0.0)?,
+            })
         });
         let influences = self.influences.iter().map(|set| {
             let [joints, weights] = set.map(|numbers| vertices.read(Some(numbers), Vec4::from_array));
@@ -231,12 +241,6 @@ impl<'a> Plan<'a> {
                 })
                 .collect())
         });
-        Ok(Shape {
-            positions: mesh.positions.clone(),
-            normals: mesh.normals.clone(),
-            tangents: mesh.tangents.clone(),
-            targets: targets.collect::<Result<_>>()?,
-            influences: influences.collect::<Result<_>>()?,
-        })
+        Ok(Shape::new(mesh, targets.collect::<Result<_>>()?, influences.collect::<Result<_>>()?))
     }
 }

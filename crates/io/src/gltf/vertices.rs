@@ -1,7 +1,7 @@
 //! A primitive's attributes, read alike from accessors and from Draco data.
 
 use bytemuck::Zeroable;
-use rastrum_math::Vec3;
+use rastrum_math::{Vec3, Vec4};
 
 use super::accessor::Accessor;
 use super::draco::Unpacked;
@@ -40,6 +40,15 @@ impl Vertices {
             invalid!("it has {} vertices, but {} values of an attribute", self.count, values.len());
         }
         Ok(values)
+    }
+
+    /// As [`Self::read`], for colours, which get `alpha` if they have none.
+    pub fn colors(&self, attribute: Option<Attribute>, alpha: f32) -> Result<Vec<Vec4>> {
+        if attribute.is_some_and(|colors| colors.accessor.layout.width == 3) {
+            self.read(attribute, |rgb| Vec3::from_array(rgb).extend(alpha))
+        } else {
+            self.read(attribute, Vec4::from_array)
+        }
     }
 }
 

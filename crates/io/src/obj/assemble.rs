@@ -1,9 +1,10 @@
 //! Sorting an OBJ file's primitives into meshes.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap};
 use rastrum_mesh::{Indices, Mesh, Topology};
 
 use super::chunk::{Change, Chunk, PerList, Shape};
@@ -104,12 +105,14 @@ fn sort<'a>(chunks: &[Chunk<'a>], budget: &mut Budget) -> Result<Sorted<'a>, Cau
     // Where there are objects, groups are only selections within them.
     let has_objects =
         chunks.iter().flat_map(|chunk| &chunk.changes).any(|(_, change)| matches!(change, Change::Object(_)));
+    if chunks.iter().map(|chunk| chunk.changes.len() as u64).sum::<u64>() > budget.limits.instances {
+        budget.limits.check(Limit::Instances, least_meshes(chunks, has_objects))?;
+    }
     let (mut sorted, mut numbers) = (Sorted::default(), HashMap::new());
     let (mut key, mut smoothing) = (Key { object: sorted.objects.number(b""), ..Key::default() }, None);
     let (mut start, mut before) = (0, 0);
     for chunk in chunks {
-        let changes = chunk.changes.iter().map(|(at, change)| (*at, Some(change)));
-        for (at, change) in changes.chain([(chunk.corners[0].len(), None)]) {
+        for (at, change) in chunk.changes_and_end() {
             let (range, mut key_here) = (std::mem::replace(&mut start, before + at)..before + at, key);
             if !range.is_empty() {
                 if key.shape.topology == Topology::Triangles && !key.shape.has_normals {
@@ -144,6 +147,29 @@ fn sort<'a>(chunks: &[Chunk<'a>], budget: &mut Budget) -> Result<Sorted<'a>, Cau
         before += chunk.corners[0].len();
     }
     Ok(sorted)
+}
+
+/// How many pairs of an object and a material have primitives. It refuses a flood of them far sooner than sorting.
+fn least_meshes(chunks: &[Chunk], has_objects: bool) -> u64 {
+    let hasher = DefaultHashBuilder::default();
+    let (mut object, mut material, mut pairs) = (hasher.hash_one(&b""[..]), None, Vec::new());
+    for chunk in chunks {
+        let mut start = 0;
+        for (at, change) in chunk.changes_and_end() {
+            if std::mem::replace(&mut start, at) < at {
+                pairs.push(hasher.hash_one((object, material)));
+            }
+            match change {
+                Some(&Change::Object(name)) => object = hasher.hash_one(name),
+                Some(&Change::Group(name)) if !has_objects => object = hasher.hash_one(name),
+                Some(&Change::Material(name)) => material = Some(hasher.hash_one(name)),
+                _ => {}
+            }
+        }
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs.len() as u64
 }
 
 /// Gives the `smoothed` corners a normal for each vertex and group, across materials and UV seams.

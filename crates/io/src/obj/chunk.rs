@@ -6,7 +6,7 @@ use rastrum_math::{DVec3, Vec2, Vec3, Vec4};
 use rastrum_mesh::Topology;
 
 use crate::Cause;
-use crate::geometry::corners::{Cutter, MOST_SIDES, NONE, too_many_sides};
+use crate::geometry::corners::{MOST_SIDES, NONE, too_many_sides};
 use crate::text::Words;
 
 /// Something for each of the lists that a corner indexes: `v`, `vt` and `vn`.
@@ -61,7 +61,7 @@ pub(super) struct Chunk<'a> {
     pub colors: Vec<Vec4>,
     pub has_curves: bool,
     /// The first corner and the number of sides of each polygon. They are fans until [`Self::cut_polygons`].
-    polygons: Vec<(usize, usize)>,
+    pub polygons: Vec<(usize, usize)>,
 }
 
 pub(super) const NO_COLOR: Vec4 = Vec4::NEG_ONE;
@@ -249,25 +249,9 @@ impl<'a> Chunk<'a> {
         Ok(())
     }
 
-    /// Cuts the polygons properly, now that all `positions` are known.
-    pub fn cut_polygons(&mut self, positions: &[Vec3]) {
-        let (mut cutter, mut outline) = (Cutter::default(), Vec::new());
-        for &(first, sides) in &self.polygons {
-            let fan = first..first + 3 * (sides - 2);
-            let unfan = |fan: &[u32], outline: &mut Vec<u32>| {
-                outline.clear();
-                outline.extend(fan[..2].iter().chain(fan[2..].iter().step_by(3)));
-            };
-            unfan(&self.corners[0][fan.clone()], &mut outline);
-            let order = cutter.cut(&outline, positions);
-            if order == [0, 1, 2, 0, 2, 3] {
-                continue;
-            }
-            for corners in self.corners.iter_mut().filter_map(|corners| corners.get_mut(fan.clone())) {
-                unfan(corners, &mut outline);
-                corners.iter_mut().zip(order).for_each(|(corner, &nth)| *corner = outline[nth as usize]);
-            }
-        }
+    /// Each change after how many of the corners, and then `None` after them all.
+    pub fn changes_and_end(&self) -> impl Iterator<Item = (usize, Option<&Change<'a>>)> {
+        self.changes.iter().map(|(at, change)| (*at, Some(change))).chain([(self.corners[0].len(), None)])
     }
 }
 

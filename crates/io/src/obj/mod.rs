@@ -7,6 +7,7 @@
 mod assemble;
 mod census;
 mod chunk;
+mod polygons;
 mod read;
 mod write;
 

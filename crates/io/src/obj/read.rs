@@ -7,6 +7,7 @@ use super::assemble::assemble;
 use super::census::Census;
 use super::chunk::{Chunk, NO_COLOR, PerList, Room};
 use crate::error::Warnings;
+use crate::geometry::corners::check_effort;
 use crate::geometry::{Model, color, recentred};
 use crate::limits::Budget;
 use crate::parallel::{map_blocks, split, try_blocks};
@@ -27,6 +28,7 @@ pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) ->
 
     let (origin, (mut lists, mut chunks)) =
         recentred(|origin| parse(text, &census, total, origin), |(lists, _)| &lists.positions)?;
+    check_effort(chunks.iter().map(Chunk::effort).sum())?;
     map_blocks(&mut chunks, |chunk| chunk.cut_polygons(&lists.positions));
     if chunks.iter().any(|chunk| chunk.has_curves) {
         warnings.add("free-form curves and surfaces are left out; export them as polygons");

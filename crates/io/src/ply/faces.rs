@@ -7,7 +7,9 @@ use rastrum_mesh::{Indices, Mesh};
 
 use super::read::read_colors;
 use super::table::{Column, Table};
-use crate::geometry::corners::{Cutter, MOST_SIDES, Sharing, too_many_sides, with_indices};
+use crate::geometry::corners::{
+    Cutter, MOST_SIDES, Sharing, check_effort, effort, too_many_sides, with_indices,
+};
 use crate::limits::Budget;
 use crate::parallel::{blocks, map_blocks, split, tabulate, try_blocks};
 use crate::{Cause, Limit, memory};
@@ -58,6 +60,10 @@ impl<'a> Faces<'a> {
         }
         let lengths =
             map_blocks(blocks(count), |faces| faces.map(|face| corner_count(&outlines, face)).sum::<usize>());
+        let efforts = map_blocks(blocks(count), |faces| {
+            faces.map(|face| effort(outlines.list(face).len())).sum::<u64>()
+        });
+        check_effort(efforts.iter().sum())?;
         let total: usize = lengths.iter().sum();
         budget.spend(Limit::MeshBytes, total as u64 * if texcoords.is_some() { 12 } else { 4 })?;
         let mut indices = memory::zeroed(total)?;

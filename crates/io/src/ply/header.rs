@@ -107,7 +107,13 @@ impl Header {
                 return Err(Cause::invalid("the header has no \"end_header\": the file is cut off"));
             }
             words.check_unknown(&["element", "property"])?;
+            let line = { words }.rest_of_line();
             match words.keyword(&mut [0; 24]) {
+                b"comment" if words.word().eq_ignore_ascii_case(b"TextureFile") => {
+                    textures.push(text::name(words.rest_of_line()).into());
+                }
+                b"comment" | b"obj_info" => {}
+                _ if line.contains(&0x1b) => return Err(words.error(text::COLOR_CODE)),
                 b"format" => encoding = Some(read_encoding(&mut words)?),
                 b"element" => elements.push(read_element(&mut words)?),
                 b"property" => {
@@ -116,11 +122,12 @@ impl Header {
                     element.properties.push(read_property(&mut words)?);
                     declared += 1;
                 }
-                b"comment" if words.word().eq_ignore_ascii_case(b"TextureFile") => {
-                    textures.push(text::name(words.rest_of_line()).into());
-                }
                 b"end_header" => break,
-                // Exporters also write remarks without "comment".
+                // Exporters also write remarks without "comment", but a declaration must not pass for one.
+                _ if is_declaration(line) => {
+                    let line = text::quoted(line);
+                    return Err(words.error(format_args!("stray characters hide the declaration in {line}")));
+                }
                 _ => {}
             }
             if declared.max(elements.len()) > MOST_PROPERTIES {
@@ -140,6 +147,17 @@ impl Header {
     }
 }
 
+fn is_declaration(line: &[u8]) -> bool {
+    let letters: Vec<u8> =
+        line.iter().filter(|byte| byte.is_ascii_graphic()).map(u8::to_ascii_lowercase).collect();
+    ["element", "property"].iter().any(|keyword| memchr::memmem::find(&letters, keyword.as_bytes()).is_some())
+}
+
+/// The next word in lower case, without characters that editors may not show at its ends.
+fn read_name(words: &mut Words) -> String {
+    text::name(words.word()).trim_matches(|letter: char| !letter.is_ascii_graphic()).to_lowercase()
+}
+
 fn read_encoding(words: &mut Words) -> Result<Encoding, Cause> {
     match { *words }.keyword(&mut [0; 24]) {
         b"ascii" => Ok(Encoding::Text),
@@ -150,7 +168,7 @@ fn read_encoding(words: &mut Words) -> Result<Encoding, Cause> {
 }
 
 fn read_element(words: &mut Words) -> Result<Element, Cause> {
-    let name = text::name(words.word()).to_lowercase();
+    let name = read_name(words);
     let count = text::name({ *words }.word()).parse().map_err(|_| words.expected("a count"))?;
     Ok(Element { name, count, properties: Vec::new() })
 }
@@ -167,5 +185,5 @@ fn read_property(words: &mut Words) -> Result<Property, Cause> {
         length = Some(read_scalar(words)?);
     }
     let scalar = read_scalar(words)?;
-    Ok(Property { name: text::name(words.word()).to_lowercase(), length, scalar, full: scalar.full() })
+    Ok(Property { name: read_name(words), length, scalar, full: scalar.full() })
 }

@@ -1,6 +1,7 @@
 //! Saving a scene, with the side files that its format needs.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs;
 use std::io::Write;
@@ -21,7 +22,8 @@ pub fn save(scene: &Scene, path: impl AsRef<Path>, inputs: &Inputs) -> Result<Ve
     let path = path.as_ref();
     let format = Format::of_path(path)?;
     let mut file = OutputFile::create(path, inputs)?;
-    let mut saver = Saver { path, side_files: Vec::new(), warnings: Warnings::default() };
+    let mut saver =
+        Saver { path, side_files: Vec::new(), numbers: HashMap::new(), warnings: Warnings::default() };
     let written = match format {
         Format::Gltf | Format::Glb => crate::gltf::write(scene, format, &mut file, &mut saver),
         Format::Obj | Format::Stl | Format::Ply => {
@@ -36,6 +38,8 @@ pub fn save(scene: &Scene, path: impl AsRef<Path>, inputs: &Inputs) -> Result<Ve
 pub(crate) struct Saver<'a> {
     path: &'a Path,
     side_files: Vec<(PathBuf, OutputFile)>,
+    /// For each extension, the number in the name of the last side file.
+    numbers: HashMap<String, usize>,
     pub warnings: Warnings,
 }
 
@@ -49,14 +53,18 @@ impl Saver<'_> {
     pub fn side_file(&mut self, extension: &str, bytes: &[u8]) -> Result<String, Cause> {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.trim_start_matches('-').replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-        let (mut name, mut number) = (format!("{stem}.{extension}"), 1);
-        let path = loop {
+        let number = self.numbers.entry(extension.into()).or_default();
+        let (name, path) = loop {
+            *number += 1;
+            let name = if *number == 1 {
+                format!("{stem}.{extension}")
+            } else {
+                format!("{stem}-{number}.{extension}")
+            };
             let path = self.path.with_file_name(&name);
-            if path.symlink_metadata().is_err() && self.side_files.iter().all(|(taken, _)| *taken != path) {
-                break path;
+            if path.symlink_metadata().is_err() {
+                break (name, path);
             }
-            number += 1;
-            name = format!("{stem}-{number}.{extension}");
         };
         let mut file = OutputFile::create(&path, &Inputs::default()).map_err(std::io::Error::other)?;
         file.write_all(bytes)?;

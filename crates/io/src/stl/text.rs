@@ -56,6 +56,7 @@ fn read_chunk<'a>(mut words: Words<'a>, origin: DVec3, limits: &Limits) -> Resul
     // How many positions there were when the open facet started.
     let mut facet = None;
     while words.skip_blank_lines() {
+        words.check_uncolored()?;
         let word = words.word();
         let is = |keyword: &[u8]| word.eq_ignore_ascii_case(keyword);
         if is(b"vertex") {

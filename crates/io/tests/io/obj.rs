@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use rastrum_io::Format::Obj;
-use rastrum_io::{Info, LoadOptions, load_bytes};
+use rastrum_io::{Info, Limits, LoadOptions, load_bytes};
 use rastrum_math::{Vec3, Vec4, dvec3, vec2, vec3};
 
 use crate::fuzz::fuzz_loader;
@@ -35,11 +35,27 @@ fn faults_name_their_line() {
         ("v 1 2", "found the end of the file"),
         ("f 1 2", "cut off"),
         ("v\u{a0}1 2 3\n", "line 4: \"v\" is joined to a non-breaking space"),
+        ("\x1b[32mf 1 2 3\x1b[0m\n", "line 4: a terminal's colour code"),
         (&format!("f{}", " 1".repeat(40_000)), "limit of 32768 corners"),
+        (&format!("f{}\n", " 1".repeat(32_768)).repeat(17), "large polygons are past the limit"),
     ] {
         assert_refused(Obj, format!("{CORNERS}{rest}"), cause);
     }
     assert_refused(Obj, "<html>\n", "no vertices");
+}
+
+#[test]
+fn a_flood_of_objects_is_refused_but_not_a_few_that_take_turns() {
+    let options =
+        LoadOptions { limits: Limits { instances: 10, ..Limits::default() }, ..LoadOptions::default() };
+    for keyword in ["o", "g", "usemtl"] {
+        let load = |names: usize| {
+            let faces: String = (0..100).map(|nth| format!("{keyword} {}\nf 1 2 3\n", nth % names)).collect();
+            load_bytes(format!("{CORNERS}{faces}").as_bytes(), Obj, &options)
+        };
+        assert_eq!(load(10).unwrap().scene.meshes().len(), 10);
+        assert_eq!(load(50).unwrap_err().to_string(), "50 instances is past the instance count limit of 10");
+    }
 }
 
 #[test]

@@ -136,6 +136,31 @@ fn false_counts_and_bad_records_are_named() {
 }
 
 #[test]
+fn stray_bytes_around_a_header_line_lose_nothing_unseen() {
+    let header = format!("{SQUARE}property uchar red\nproperty uchar green\nproperty uchar blue\n{FACE}");
+    let body = format!("{}3 0 1 2\n", CORNERS.replace('\n', " 9 8 7\n"));
+    let clean = only_mesh(Ply, text(&header, &body));
+    let strays = ["\x1b[32m", "\x1b(B", "\0", "\u{feff}", "\u{200b}", "\x7f"];
+    for (line, stray) in header.lines().flat_map(|line| strays.map(|stray| (line, stray))) {
+        let name = line.rfind(' ').unwrap() + 1;
+        for at in [0, 3, name, line.len()] {
+            let dirty = header.replace(line, &format!("{}{stray}{}", &line[..at], &line[at..]));
+            match load_bytes(text(&dirty, &body).as_bytes(), Ply, &crate::support::literal()) {
+                Ok(loaded) => assert!(loaded.scene.meshes().eq([&clean]), "{dirty:?}"),
+                Err(error) => assert!(error.to_string().starts_with("line "), "{dirty:?}: {error}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn many_huge_polygons_are_refused() {
+    let faces = format!("32768{}\n", " 0".repeat(32_768)).repeat(17);
+    let file = text(&format!("{SQUARE}{}", FACE.replace('1', "17")), &format!("{CORNERS}{faces}"));
+    assert_refused(Ply, file, "large polygons are past the limit");
+}
+
+#[test]
 fn undeclared_values_are_named_and_skipped() {
     let file = text(&format!("{SQUARE}{FACE}"), &format!("{CORNERS}3 0 1 2 9 1 1\n"));
     let loaded = load_bytes(file.as_bytes(), Ply, &LoadOptions::default()).unwrap();

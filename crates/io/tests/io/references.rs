@@ -107,6 +107,7 @@ fn each_limit_is_an_error_that_names_it() {
         (Limits { texels: 3, ..usual }, "total texture size limit of 3"),
         (Limits { mesh_bytes: 40, ..usual }, "mesh size limit of 40"),
         (Limits { instances: 1, ..usual }, "instance count limit of 1"),
+        (Limits { primitives: 0, ..usual }, "primitive count limit of 0"),
     ] {
         let error =
             refer(&tree, "100%41.png", &LoadOptions { limits, ..LoadOptions::default() }).unwrap_err();

@@ -49,6 +49,14 @@ fn a_false_count_is_named() {
 }
 
 #[test]
+fn a_colour_code_hides_no_facet() {
+    let facet = "facet normal 0 0 1\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendfacet";
+    let file =
+        format!("solid\n{facet}\n{facet}{}\nendsolid\n", format!("\n{facet}").replace('\n', "\n\x1b[32m"));
+    assert_refused(Stl, file, "line 12: a terminal's colour code");
+}
+
+#[test]
 fn facet_colours_follow_both_conventions() {
     let first = |title, spare| only_mesh(Stl, binary(title, 2, spare)).colors.first().copied();
     assert_eq!(first("COLOR=abcd", &[0x001f, 0x8000]), Some(vec4(1., 0., 0., 1.)));

@@ -1,7 +1,9 @@
 //! Morphing and skinning of vertices.
 
+use std::ops::{AddAssign, Mul};
+
 use rastrum_math::glam::{Mat3A, Vec3A};
-use rastrum_math::{Affine3A, Vec3, Vec4};
+use rastrum_math::{Affine3A, Vec2, Vec3, Vec4};
 use rastrum_mesh::Mesh;
 
 /// So many vertices stay in cache from morphing to skinning, and are worth a task of their own.
@@ -14,7 +16,13 @@ pub struct MorphTarget {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub tangents: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    pub second_uvs: Vec<Vec2>,
+    pub colors: Vec<Vec4>,
 }
+
+/// Picks one of a target's lists.
+type Offsets<T> = fn(&MorphTarget) -> &[T];
 
 /// Four joints that pull on a vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,6 +42,12 @@ pub struct Shape {
     pub normals: Vec<Vec3>,
     /// As [`Mesh::tangents`].
     pub tangents: Vec<Vec4>,
+    /// As [`Mesh::uvs`], or empty if no target changes them.
+    pub uvs: Vec<Vec2>,
+    /// As [`Mesh::second_uvs`], or empty if no target changes them.
+    pub second_uvs: Vec<Vec2>,
+    /// As [`Mesh::colors`], or empty if no target changes them. Morphed colours are kept within 0 and 1.
+    pub colors: Vec<Vec4>,
     /// The morph targets, in the order of the node's weights.
     pub targets: Vec<MorphTarget>,
     /// One list for every four joints that a vertex may follow.
@@ -79,9 +93,30 @@ fn combine<A, B: Copy>(out: &mut [A], source: &[B], start: usize, join: impl Fn(
 }
 
 impl Shape {
+    /// The shape that is `mesh` at rest.
+    pub fn new(mesh: &Mesh, targets: Vec<MorphTarget>, influences: Vec<Vec<Influence>>) -> Self {
+        fn if_morphed<T: Clone>(rest: &[T], targets: &[MorphTarget], of: Offsets<T>) -> Vec<T> {
+            if targets.iter().all(|target| of(target).is_empty()) { Vec::new() } else { rest.to_vec() }
+        }
+        Self {
+            positions: mesh.positions.clone(),
+            normals: mesh.normals.clone(),
+            tangents: mesh.tangents.clone(),
+            uvs: if_morphed(&mesh.uvs, &targets, |target| &target.uvs),
+            second_uvs: if_morphed(&mesh.second_uvs, &targets, |target| &target.second_uvs),
+            colors: if_morphed(&mesh.colors, &targets, |target| &target.colors),
+            targets,
+            influences,
+        }
+    }
+
     pub(super) fn deform(&self, pose: &Pose, mesh: &mut Mesh) {
-        let Mesh { positions, normals, tangents, .. } = mesh;
+        let Mesh { positions, normals, tangents, uvs, second_uvs, colors, .. } = mesh;
         self.deform_run(pose, Run { start: 0, positions, normals, tangents });
+        self.mix(pose.weights, uvs, 0, &self.uvs, |target| &target.uvs);
+        self.mix(pose.weights, second_uvs, 0, &self.second_uvs, |target| &target.second_uvs);
+        self.mix(pose.weights, colors, 0, &self.colors, |target| &target.colors);
+        combine(colors, &self.colors, 0, |color, _| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
     }
 
     fn deform_run(&self, pose: &Pose, mut run: Run) {
@@ -101,16 +136,31 @@ impl Shape {
     }
 
     fn morph(&self, weights: &[f32], run: &mut Run) {
-        combine(run.positions, &self.positions, run.start, |out, rest| *out = rest);
-        combine(run.normals, &self.normals, run.start, |out, rest| *out = rest);
+        self.mix(weights, run.positions, run.start, &self.positions, |target| &target.positions);
+        self.mix(weights, run.normals, run.start, &self.normals, |target| &target.normals);
         combine(run.tangents, &self.tangents, run.start, |out, rest| *out = rest);
-        for (target, &weight) in self.targets.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
-            combine(run.positions, &target.positions, run.start, |out, offset| *out += offset * weight);
-            combine(run.normals, &target.normals, run.start, |out, offset| *out += offset * weight);
+        for (target, weight) in self.weighted(weights) {
             combine(run.tangents, &target.tangents, run.start, |out, offset| {
                 *out += (offset * weight).extend(0.0)
             });
         }
+    }
+
+    /// Sets `out`, which begins at the vertex `start`, to `rest` and the weighted offsets `of` each target.
+    fn mix<T>(&self, weights: &[f32], out: &mut [T], start: usize, rest: &[T], of: Offsets<T>)
+    where
+        T: Copy + AddAssign + Mul<f32, Output = T>,
+    {
+        if !rest.is_empty() {
+            combine(out, rest, start, |out, rest| *out = rest);
+            for (target, weight) in self.weighted(weights) {
+                combine(out, of(target), start, |out, offset| *out += offset * weight);
+            }
+        }
+    }
+
+    fn weighted(&self, weights: &[f32]) -> impl Iterator<Item = (&MorphTarget, f32)> {
+        self.targets.iter().zip(weights.iter().copied()).filter(|&(_, weight)| weight != 0.0)
     }
 
     fn skin(&self, joints: &[Affine3A], mirror: Vec3A, run: &mut Run) {

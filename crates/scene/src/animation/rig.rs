@@ -98,7 +98,7 @@ pub struct Skin {
     pub joints: Vec<Joint>,
 }
 
-/// Rewrites a mesh's positions, normals and tangents for each pose.
+/// Rewrites a mesh's vertices for each pose.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Deformer {
     /// The mesh that is rewritten. It needs as many vertices as the shape.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use bytemuck::Pod;
-use rastrum_math::{Vec2, Vec3, Vec4};
+use rastrum_math::{Vec3, Vec4};
 use rastrum_mesh::{Indices, Mesh, Topology};
 use rastrum_scene::animation::{Deformer, Influence, MorphTarget};
 use rastrum_scene::{MeshId, Part, Scene};
@@ -89,6 +89,17 @@ impl<'a> Attributes<'a, '_> {
             self.json[name] = self.out.accessor(values, component, Usage::Vertices).into();
         }
     }
+
+    /// Adds a list of vectors, with zeros for those that are not finite.
+    fn add_finite<T: Pod>(&mut self, name: &str, vectors: &'a [T]) {
+        let is_finite = |vector: T| bytemuck::cast_slice(&[vector]).iter().copied().all(f32::is_finite);
+        self.add(name, mend(vectors, |vector| (!is_finite(vector)).then(T::zeroed)), Component::F32);
+    }
+}
+
+/// A shape's list, or else the mesh's, which is then the same in every pose.
+fn at_rest<'a, T>(of_shape: Option<&'a Vec<T>>, of_mesh: &'a [T]) -> &'a [T] {
+    of_shape.filter(|list| !list.is_empty()).map_or(of_mesh, Vec::as_slice)
 }
 
 fn primitive<'a>(
@@ -126,12 +137,12 @@ fn primitive<'a>(
             Component::F32,
         );
     }
-    for (name, uvs) in [("TEXCOORD_0", &mesh.uvs), ("TEXCOORD_1", &mesh.second_uvs)] {
-        attributes.add(name, mend(uvs, |uv| (!uv.is_finite()).then_some(Vec2::ZERO)), Component::F32);
-    }
+    attributes.add_finite("TEXCOORD_0", at_rest(shape.map(|shape| &shape.uvs), &mesh.uvs));
+    attributes.add_finite("TEXCOORD_1", at_rest(shape.map(|shape| &shape.second_uvs), &mesh.second_uvs));
+    let colors = at_rest(shape.map(|shape| &shape.colors), &mesh.colors);
     attributes.add(
         "COLOR_0",
-        mend(&mesh.colors, |old| Some(old.map(share)).filter(|&new| new != old)),
+        mend(colors, |old| Some(old.map(share)).filter(|&new| new != old)),
         Component::F32,
     );
     if deformation.joint_count > 0 {
@@ -183,19 +194,21 @@ fn indices<'a>(
 }
 
 fn morph_target<'a>(target: Option<&'a MorphTarget>, base: &mut Attributes<'a, '_>) -> Value {
-    let positions = base.out.positions(target.map_or(&[], |target| &target.positions), base.count);
-    let mut attributes =
-        Attributes { json: json!({ "POSITION": positions }), count: base.count, out: base.out };
-    let lists =
-        target.into_iter().flat_map(|target| [("NORMAL", &target.normals), ("TANGENT", &target.tangents)]);
-    for (name, offsets) in lists.filter(|(name, _)| base.json.get(name).is_some()) {
-        attributes.add(
-            name,
-            mend(offsets, |offset| (!offset.is_finite()).then_some(Vec3::ZERO)),
-            Component::F32,
-        );
+    fn if_in<'a, T>(base: &Value, name: &str, offsets: &'a [T]) -> &'a [T] {
+        if base.get(name).is_some() { offsets } else { &[] }
     }
-    attributes.json
+    let positions = base.out.positions(target.map_or(&[], |target| &target.positions), base.count);
+    let mut offsets = Attributes { json: json!({ "POSITION": positions }), count: base.count, out: base.out };
+    if let Some(target) = target {
+        for (name, list) in [("NORMAL", &target.normals), ("TANGENT", &target.tangents)] {
+            offsets.add_finite(name, if_in(&base.json, name, list));
+        }
+        for (name, list) in [("TEXCOORD_0", &target.uvs), ("TEXCOORD_1", &target.second_uvs)] {
+            offsets.add_finite(name, if_in(&base.json, name, list));
+        }
+        offsets.add_finite("COLOR_0", if_in(&base.json, "COLOR_0", &target.colors));
+    }
+    offsets.json
 }
 
 /// glTF wants a vertex's weights to add up to 1, and joint 0 in each place that has none.

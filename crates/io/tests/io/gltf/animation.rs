@@ -1,6 +1,6 @@
 //! Skins, morph targets and clips.
 
-use rastrum_math::{Mat4, vec3};
+use rastrum_math::{Mat4, vec2, vec3, vec4};
 use serde_json::json;
 
 use super::model::{Model, assert_near, corners};
@@ -39,6 +39,28 @@ pub fn morphed() -> Model {
     model.json["scenes"][0]["nodes"] = json!([0, 1, 2]);
     animate(&mut model, 2, "weights", "CUBICSPLINE", "SCALAR", &[9.0, 0.0, 1.0, 0.0, 1.0, 9.0]);
     model
+}
+
+/// A triangle whose texture coordinates and colours morph, from a weight of 0.25 at rest to one of 1.
+pub fn recolored() -> Model {
+    let mut model = Model::triangle();
+    model.attribute("TEXCOORD_0", "VEC2", &[0.5_f32; 6]);
+    model.attribute("COLOR_0", "VEC4", &[0.5_f32; 12]);
+    let uvs = model.accessor("VEC2", [[1.0_f32, -2.0]; 3].as_flattened());
+    let colors = model.accessor("VEC3", [[1.0_f32, -0.5, 0.0]; 3].as_flattened());
+    model.primitive()["targets"] = json!([{ "TEXCOORD_0": uvs, "COLOR_0": colors }]);
+    model.json["meshes"][0]["weights"] = json!([0.25]);
+    animate(&mut model, 0, "weights", "LINEAR", "SCALAR", &[0.0, 1.0]);
+    model
+}
+
+#[test]
+fn texture_coordinates_and_colours_morph() {
+    let mut scene = recolored().scene();
+    let last = |scene: &rastrum_scene::Scene| scene.meshes().map(|mesh| (mesh.uvs[2], mesh.colors[2])).next();
+    assert_eq!(last(&scene), Some((vec2(0.75, 0.0), vec4(0.75, 0.375, 0.5, 0.5))));
+    scene.pose(2.0);
+    assert_eq!(last(&scene), Some((vec2(1.5, -1.5), vec4(1.0, 0.0, 0.5, 0.5))));
 }
 
 #[test]

@@ -13,6 +13,8 @@ pub const DRACO: [(&[u8], usize); 3] = [
     (include_bytes!("samples/sequential.drc"), 4),
     (include_bytes!("samples/valence.drc"), 24),
 ];
+pub const DRACO_POINTS: [&[u8]; 2] =
+    [include_bytes!("samples/points.drc"), include_bytes!("samples/points-tree.drc")];
 pub const KTX2: [&[u8]; 2] = [include_bytes!("samples/etc1s.ktx2"), include_bytes!("samples/uastc.ktx2")];
 
 pub fn draco(data: &[u8], cells: usize) -> Model {
@@ -33,6 +35,13 @@ pub fn draco(data: &[u8], cells: usize) -> Model {
     let ids = model.primitive()["attributes"].clone();
     model.primitive()["extensions"]["KHR_draco_mesh_compression"] =
         json!({ "bufferView": view, "attributes": ids });
+    model
+}
+
+pub fn draco_points(data: &[u8]) -> Model {
+    let mut model = draco(data, 4);
+    model.primitive()["mode"] = 0.into();
+    model.primitive().as_object_mut().unwrap().remove("indices");
     model
 }
 
@@ -121,6 +130,20 @@ fn draco_gives_the_surface_that_was_packed() {
         let corners: Vec<_> = indices(&mesh).iter().map(|&index| mesh.positions[index as usize]).collect();
         let area: f32 = corners.as_chunks().0.iter().map(|&[a, b, c]| (b - a).cross(c - a).z / 2.0).sum();
         assert!((area - 1.0).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn draco_gives_the_points_that_were_packed() {
+    for data in DRACO_POINTS {
+        let mesh = draco_points(data).mesh();
+        assert_eq!((mesh.topology, mesh.primitive_count()), (rastrum_mesh::Topology::Points, 25));
+        for (nth, at) in mesh.positions.iter().enumerate() {
+            assert!((at.z - at.x * at.y).abs() < 1e-3);
+            assert!(mesh.uvs[nth].abs_diff_eq(vec2(at.x, 1.0 - at.y), 2e-3));
+        }
+        assert!(mesh.positions.iter().sum::<Vec3>().abs_diff_eq(vec3(12.5, 12.5, 6.25), 0.02));
+        draco(data, 4).assert_refused("point cloud");
     }
 }
 

@@ -3,7 +3,7 @@
 use rastrum_io::{Format, Loaded, load_bytes};
 use serde_json::json;
 
-use super::compressed::{self, DRACO, KTX2};
+use super::compressed::{self, DRACO, DRACO_POINTS, KTX2};
 use super::model::{Model, glb};
 use super::{animation, geometry, materials, nodes};
 use crate::fuzz::{fuzz_loader, fuzz_with, small_limits};
@@ -19,6 +19,7 @@ pub fn models() -> Vec<Model> {
         ),
         animation::skinned(),
         animation::morphed(),
+        animation::recolored(),
         compressed::draco(DRACO[0].0, 4),
         compressed::meshopt("KHR_meshopt_compression", 1),
         compressed::basis(KTX2[1]),
@@ -57,14 +58,23 @@ fn json() {
     fuzz_with(&slices(&texts), |text| load_and_pose(&glb(text, &binary)));
 }
 
-#[test]
-fn draco() {
-    let text = compressed::draco(&[0; 4096], 24).text();
-    fuzz_with(&DRACO.map(|(data, _)| data), |data| {
+fn fuzz_draco(model: Model, samples: &[&[u8]]) {
+    let text = model.text();
+    fuzz_with(samples, |data| {
         let mut binary = data.to_vec();
-        binary.resize(4096, 0);
+        binary.resize(model.binary.len(), 0);
         load_and_pose(&glb(&text, &binary))
     });
+}
+
+#[test]
+fn draco() {
+    fuzz_draco(compressed::draco(&[0; 4096], 24), &DRACO.map(|(data, _)| data));
+}
+
+#[test]
+fn draco_points() {
+    fuzz_draco(compressed::draco_points(&[0; 4096]), &DRACO_POINTS);
 }
 
 #[test]

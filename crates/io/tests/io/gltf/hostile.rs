@@ -96,6 +96,49 @@ fn instances_count_with_their_primitives() {
 }
 
 #[test]
+fn instances_of_a_large_mesh_count_their_triangles_or_vertices() {
+    let mut model = Model::with_positions(&vec![0.0; 300_000]);
+    model.primitive()["indices"] = model.accessor("SCALAR", &[0_u8, 1, 2]).into();
+    let places = model.push("accessors", json!({ "componentType": 5126, "type": "VEC3", "count": 10_001 }));
+    model.json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] =
+        places.into();
+    model.assert_refused("1000100000 triangles, lines or points is past the primitive count limit");
+    model.json["accessors"][places]["count"] = 10_000.into();
+    assert_eq!(model.scene().objects.len(), 10_000);
+    model.primitive()["indices"] = model.accessor("SCALAR", &vec![0_u8; 600_000]).into();
+    model.assert_refused("2000000000 triangles");
+}
+
+#[test]
+fn each_placed_light_counts() {
+    let mut model = Model::triangle();
+    model.json["extensions"]["KHR_lights_punctual"]["lights"] = json!([{ "type": "point" }]);
+    model.json["nodes"] =
+        vec![json!({ "extensions": { "KHR_lights_punctual": { "light": 0 } } }); 4097].into();
+    model.json["scenes"] = json!([]);
+    model.assert_refused("4097 lights is past the light count limit");
+}
+
+#[test]
+fn a_sparse_list_cannot_be_longer_than_its_accessor() {
+    let mut model = geometry::sparse();
+    let (indices, values) = (model.view(&[0_u32; 4]), model.view(&[0.0_f32; 12]));
+    let sparse = &mut model.json["accessors"][0]["sparse"];
+    (sparse["count"], sparse["indices"]["bufferView"], sparse["values"]["bufferView"]) =
+        (4.into(), indices.into(), values.into());
+    model.assert_refused("replaces 4 elements, but has only 3");
+}
+
+#[test]
+fn each_node_that_deforms_a_mesh_pays_for_its_copy() {
+    let mut model = Model::with_positions(&vec![0.0; 300_000]);
+    model.primitive()["targets"] = json!([{ "POSITION": 0 }]);
+    model.json["nodes"] = vec![json!({ "mesh": 0, "weights": [1] }); 1000].into();
+    model.json["scenes"] = json!([]);
+    model.assert_refused("mesh size limit");
+}
+
+#[test]
 fn data_used_many_times_counts_each_time() {
     let mut model = Model::with_positions(&vec![0.0; 300_000]);
     model.primitive()["targets"] = vec![json!({ "POSITION": 0 }); 2000].into();

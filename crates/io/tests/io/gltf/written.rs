@@ -40,6 +40,16 @@ fn every_sample_reads_back_the_same_at_rest_and_in_motion() {
 }
 
 #[test]
+fn morphing_texture_coordinates_and_colours_are_kept() {
+    let mut scene = super::animation::recolored().scene();
+    let mut copy = saved(&scene, "a.glb").scene;
+    assert!(copy.meshes().eq(scene.meshes()));
+    scene.pose(0.7);
+    copy.pose(0.7);
+    assert!(copy.meshes().eq(scene.meshes()));
+}
+
+#[test]
 fn materials_cameras_and_lights_are_kept() {
     let scene = materials::with_everything().scene();
     let mut copy = saved(&scene, "a.glb").scene;
