@@ -2,14 +2,18 @@
 
 use rastrum_math::UVec2;
 use rastrum_math::lanes::{
-    ExtractToken, F32s, I32s, LaneMath, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, Vec2s,
+    ExtractToken, F32s, I32s, LaneMath, Mask, Select, Simd, SimdBase, SimdFloat, Vec2s,
 };
 use rastrum_math::separately;
 
 use super::{AddressMode, Sampler};
 
+/// Places in a texture are fixed-point numbers, in which a texel is this long.
+pub(super) const TEXEL: i32 = 1 << SUBTEXEL_BITS;
+pub(super) const SUBTEXEL_BITS: u32 = 12;
+
 /// A coordinate this close below a texel's edge counts as on it, so that rounding cannot choose the texel.
-const EDGE_TOLERANCE: f32 = 1.0 / 512.0;
+const EDGE_TOLERANCE: i32 = TEXEL / 512;
 
 impl Sampler {
     /// `uv` brought into 0..1 by the address modes.
@@ -30,29 +34,29 @@ impl AddressMode {
         }
     }
 
-    /// The first of the two texels around a folded coordinate, and the share of the second.
+    /// The first of the two texels around a folded coordinate, and the share of the second out of [`TEXEL`].
     ///
-    /// Texels count from 1; 0 and `length + 1` stand for the ones that repeating brings. The lanes that
-    /// `nearest` holds get the nearest texel alone.
+    /// `length` is in those same units. Texels count from 1; 0 and the one after the last stand for those that
+    /// repeating brings. The lanes that `nearest` holds get the nearest texel alone.
     #[inline(always)]
     pub(super) fn locate<S: Simd>(
         self,
         folded: F32s<S>,
         length: F32s<S>,
         nearest: Option<Mask<S>>,
-    ) -> (I32s<S>, F32s<S>) {
+    ) -> [I32s<S>; 2] {
         separately!(folded.token(), {
-            let mut position = folded.mul_add(length, 0.5);
+            let mut position: I32s<S> = folded.mul_add(length, TEXEL as f32 / 2.0 + 0.5).to_int();
             if let Some(nearest) = nearest {
-                position = nearest.select((position + (0.5 + EDGE_TOLERANCE)).floor(), position);
+                position = nearest.select((position + (TEXEL / 2 + EDGE_TOLERANCE)) & -TEXEL, position);
             }
+            let length: I32s<S> = length.to_int();
             if self != Self::Repeat {
-                position = position.max(1.0).min(length);
+                position = position.max(TEXEL).min(length);
             } else if nearest.is_some() {
-                position = position.simd_ge(length + 1.0).select(position - length, position);
+                position = position.simd_ge(length + TEXEL).select(position - length, position);
             }
-            let first: I32s<S> = position.to_int();
-            (first, position - first.to_float::<F32s<S>>())
+            [position >> SUBTEXEL_BITS, position & (TEXEL - 1)]
         })
     }
 }

@@ -3,11 +3,13 @@
 use bytemuck::Pod;
 use rastrum_math::inlined;
 use rastrum_math::lanes::{
-    Bytes, ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdMask, U32s, Vec2s, Vec4s, gather_words,
+    Bytes, ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdInt, SimdMask, U32s, Vec2s, Vec4s,
+    gather_words,
 };
 use rastrum_math::separately;
 use rastrum_math::{UVec2, Vec4};
 
+use super::address::TEXEL;
 use super::{FilterMode, Sampler};
 use crate::encoding::Encoding;
 use crate::target::{check_length, check_size};
@@ -112,15 +114,17 @@ impl<'a> DataTexture<'a> {
         value: impl Fn(Vec4s<S>) -> Vec4s<S>,
     ) -> Vec4s<S> {
         let (simd, uv) = (uv.x.token(), sampler.fold(uv, self.size));
-        let size = Vec2s::splat(simd, self.size.as_vec2());
+        let size = Vec2s::splat(simd, self.size.as_vec2() * TEXEL as f32);
         let nearest = (sampler.mag_filter == FilterMode::Nearest).then_some(Mask::splat(simd, true));
-        let (x, right_share) = sampler.address_mode_u.locate(uv.x, size.x, nearest);
-        let (y, lower_share) = sampler.address_mode_v.locate(uv.y, size.y, nearest);
+        let [x, right_share] = sampler.address_mode_u.locate(uv.x, size.x, nearest);
+        let [y, lower_share] = sampler.address_mode_v.locate(uv.y, size.y, nearest);
         let ([left, right], [upper, lower]) = (neighbours(x, self.size.x), neighbours(y, self.size.y));
         let first = value(self.load(left, upper));
         if nearest.is_some() {
             return first;
         }
+        let Vec2s { x: right_share, y: lower_share } =
+            Vec2s::new(right_share.to_float(), lower_share.to_float()) / TEXEL as f32;
         let lower_row = value(self.load(left, lower)).lerp(value(self.load(right, lower)), right_share);
         first.lerp(value(self.load(right, upper)), right_share).lerp(lower_row, lower_share)
     }

@@ -1,6 +1,5 @@
 //! Nearest, bilinear and trilinear sampling.
 
-use rastrum_math::Vec4;
 use rastrum_math::inlined;
 use rastrum_math::lanes::fearless_simd::{i16x32, u16x32};
 use rastrum_math::lanes::{
@@ -8,41 +7,53 @@ use rastrum_math::lanes::{
     Squares, U32s, Vec2s, Vec4s,
 };
 use rastrum_math::separately;
+use rastrum_math::{Vec2, Vec4};
 
+use super::address::SUBTEXEL_BITS;
 use super::layout::STRIDE;
 use super::{ColorSpace, FilterMode, Sampler, Texture};
 use crate::encoding::unpack;
 
 /// What the weights of a sample's texels add up to. They are whole numbers that fit 16 bits, and their sum
 /// is exact, so a constant texture filters to that constant.
-const WHOLE: f32 = 16384.0;
+const WHOLE_BITS: u32 = 14;
+const WHOLE: i32 = 1 << WHOLE_BITS;
+
+/// A mip level: its whole part, and its fraction out of [`WHOLE`].
+type Level<S> = [I32s<S>; 2];
 
 impl Texture {
     /// The colour at `uv`, from the mip levels that suit its derivatives along the screen's x and y.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, ddx: Vec2s<S>, ddy: Vec2s<S>) -> Vec4s<S> {
-        let scale = if sampler.in_texels { rastrum_math::Vec2::ONE } else { self.size.as_vec2() };
+        let scale = if sampler.in_texels { Vec2::ONE } else { self.size.as_vec2() };
         let (ddx, ddy) = (ddx * scale, ddy * scale);
-        self.sample_level(sampler, uv, half_log2(ddx.dot(ddx).max(ddy.dot(ddy))))
+        self.sample_at(sampler, uv, level_of(ddx.dot(ddx).max(ddy.dot(ddy))))
     }
 
     /// The colour at `uv` in the mip level `level`, where 0 is the full size and fractions lie between levels.
     #[inline(always)]
     pub fn sample_level<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: F32s<S>) -> Vec4s<S> {
-        // The commonest case is inlined into the shader, with nothing left to decide.
+        let level: I32s<S> = (level.max_precise(0.0).min(16.0) * WHOLE as f32).to_int();
+        self.sample_at(sampler, uv, [level >> WHOLE_BITS, level & (WHOLE - 1)])
+    }
+
+    #[inline(always)]
+    fn sample_at<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: Level<S>) -> Vec4s<S> {
+        // The commonest case is inlined into the shader, with little left to decide.
         let is_smooth = (sampler.mag_filter, sampler.min_filter) == (FilterMode::Linear, FilterMode::Linear);
         if is_smooth && self.color_space == ColorSpace::Unorm {
             let taps = Taps { texture: self, sampler, uv: sampler.fold(uv, self.size), nearest: None };
-            return taps.mix(level, Sums([I32s::splat(level.token(), 0); 4])).color();
+            return taps.mix(level, Sums([I32s::splat(uv.x.token(), 0); 4])).color();
         }
         self.sample_any(sampler, uv, level)
     }
 
     #[inline(never)]
-    fn sample_any<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: F32s<S>) -> Vec4s<S> {
-        let simd = level.token();
+    fn sample_any<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: Level<S>) -> Vec4s<S> {
+        let simd = uv.x.token();
         separately!(simd, {
-            let minified = level.simd_gt(0.0);
+            let minified = (level[0] | level[1]).simd_gt(0);
             let nearest = match (sampler.mag_filter, sampler.min_filter) {
                 (FilterMode::Linear, FilterMode::Linear) => None,
                 (FilterMode::Linear, FilterMode::Nearest) => Some(minified),
@@ -52,20 +63,21 @@ impl Texture {
             let taps = Taps { texture: self, sampler, uv: sampler.fold(uv, self.size), nearest };
             match self.color_space {
                 ColorSpace::Unorm => taps.mix(level, Sums([I32s::splat(simd, 0); 4])).color(),
-                ColorSpace::Srgb => taps.mix(level, Vec4s::splat(simd, Vec4::ZERO)) * (1.0 / WHOLE),
+                ColorSpace::Srgb => taps.mix(level, Vec4s::splat(simd, Vec4::ZERO)) * (1.0 / WHOLE as f32),
             }
         })
     }
 }
 
-/// Half the logarithm to base 2, to within 0.004: as fine as GPUs mix their mip levels.
+/// The level at which a pixel spans one texel, from the square of its span in the first: half its logarithm to
+/// base 2, to within 0.004, and not below 0.
 #[inline(always)]
-fn half_log2<S: Simd>(value: F32s<S>) -> F32s<S> {
-    let bits: I32s<S> = value.bitcast();
-    // Read as an integer, a float is its own logarithm in straight pieces; a parabola rounds them off.
-    let straight = bits.to_float::<F32s<S>>().mul_add(0.5 / 8_388_608.0, -63.5);
-    let mantissa: F32s<S> = ((bits & 0x007f_ffff) | 0x3f80_0000).bitcast();
-    (mantissa - 1.0).mul_add(mantissa.mul_add(-0.173_28, 0.346_56), straight)
+fn level_of<S: Simd>(squared: F32s<S>) -> Level<S> {
+    // Read as an integer, a float is its own logarithm in straight pieces. The whole part is then ready at
+    // once, which matters as every load waits for it. A parabola rounds the pieces off.
+    let straight = squared.bitcast::<I32s<S>>().max(0x3f80_0000) - 0x3f80_0000;
+    let piece = (straight >> 12) & 2047;
+    [straight >> 24, ((straight >> 10) & (WHOLE - 1)) + ((piece * (2048 - piece) * 355) >> 19)]
 }
 
 /// The texels that 16 samples read.
@@ -79,59 +91,56 @@ struct Taps<'a, S: Simd> {
 impl<S: Simd> Taps<'_, S> {
     /// Adds to `sum` the weighted texels of the one or two levels around `level`.
     #[inline(always)]
-    fn mix<T: Sum<S>>(&self, level: F32s<S>, mut sum: T) -> T {
-        let last_level =
-            if self.sampler.mipmap_filter.is_some() { self.texture.layout.last_level } else { 0 };
-        let mut level = level.max_precise(0.0).min(last_level as f32);
-        if self.sampler.mipmap_filter == Some(FilterMode::Nearest) {
-            level = level.round_ties_even();
+    fn mix<T: Sum<S>>(&self, [mut whole, mut fraction]: Level<S>, sum: T) -> T {
+        let (simd, last) = (whole.token(), self.texture.layout.last_level as i32);
+        let zero = I32s::splat(simd, 0);
+        match self.sampler.mipmap_filter {
+            Some(FilterMode::Linear) => {}
+            Some(FilterMode::Nearest) => (whole, fraction) = (whole + ((fraction + WHOLE / 2) >> WHOLE_BITS), zero),
+            None => (whole, fraction) = (zero, zero),
         }
-        let whole: I32s<S> = level.to_int();
-        let coarser_weight = ((level - whole.to_float::<F32s<S>>()) * WHOLE).round_ties_even();
+        let finer = self.footprint::<T>(whole.min(last), WHOLE - fraction);
+        if fraction.simd_eq(0).all_true() {
+            return finer.add_to(sum);
+        }
         // Both footprints come before any load, as their long chains of steps can then run side by side.
-        let finer = self.footprint::<T>(whole.bitcast(), WHOLE - coarser_weight);
-        let coarser;
-        let (mut next, mut after) = (&finer, None);
-        if level.simd_gt(0.0).any_true() {
-            coarser = self.footprint::<T>((whole + 1).min(last_level as i32).bitcast(), coarser_weight);
-            after = Some(&coarser);
-        }
-        loop {
-            let Footprint { squares, weights: [upper, lower] } = next;
-            sum = sum
-                .add(squares.load(level.token(), false), *upper)
-                .add(squares.load(level.token(), true), *lower);
-            let Some(footprint) = after.take() else { return sum };
-            next = footprint;
-        }
+        let coarser = self.footprint::<T>((whole + 1).min(last), fraction);
+        coarser.add_to(finer.add_to(sum))
     }
 
     /// The texels that are read in `level`, with weights that add up to `weight`.
     #[inline(always)]
-    fn footprint<T: Sum<S>>(&self, level: U32s<S>, weight: F32s<S>) -> Footprint<'_, T::Weights> {
-        let Texture { layout, words, .. } = self.texture;
+    fn footprint<T: Sum<S>>(&self, level: I32s<S>, weight: I32s<S>) -> Footprint<'_, S, T> {
+        let (Texture { layout, words, .. }, level) = (self.texture, level.bitcast());
         let [width, height] = layout.sizes(level);
-        let (x, right_share) = self.sampler.address_mode_u.locate(self.uv.x, width, self.nearest);
-        let (y, lower_share) = self.sampler.address_mode_v.locate(self.uv.y, height, self.nearest);
+        let [x, right_share] = self.sampler.address_mode_u.locate(self.uv.x, width, self.nearest);
+        let [y, lower_share] = self.sampler.address_mode_v.locate(self.uv.y, height, self.nearest);
         let [upper, lower] = split(weight, lower_share);
         let weights = [T::weights(split(upper, right_share)), T::weights(split(lower, right_share))];
-        Footprint { squares: Squares::new(words, layout.squares(level, x, y)), weights }
+        Footprint { simd: level.token(), squares: Squares::new(words, layout.squares(level, x, y)), weights }
     }
 }
 
 /// The four texels of each sample in one level, and the weights of their upper and lower pair.
-struct Footprint<'a, W> {
+struct Footprint<'a, S: Simd, T: Sum<S>> {
+    simd: S,
     squares: Squares<'a, STRIDE>,
-    weights: [W; 2],
+    weights: [T::Weights; 2],
 }
 
-/// Two whole numbers that add up to `weight`, of which the second has `share` of it.
+impl<S: Simd, T: Sum<S>> Footprint<'_, S, T> {
+    #[inline(always)]
+    fn add_to(&self, sum: T) -> T {
+        let sum = sum.add(self.squares.load(self.simd, false), self.weights[0]);
+        sum.add(self.squares.load(self.simd, true), self.weights[1])
+    }
+}
+
+/// Two numbers that add up to `weight`, of which the second has `share` of it.
 #[inline(always)]
-fn split<S: Simd>(weight: F32s<S>, share: F32s<S>) -> [F32s<S>; 2] {
-    separately!(weight.token(), {
-        let second = (weight * share).round_ties_even();
-        [weight - second, second]
-    })
+fn split<S: Simd>(weight: I32s<S>, share: I32s<S>) -> [I32s<S>; 2] {
+    let second = (weight * share) >> SUBTEXEL_BITS;
+    [weight - second, second]
 }
 
 /// A running sum of weighted texels.
@@ -139,7 +148,7 @@ trait Sum<S: Simd> {
     /// The weights of two texels side by side.
     type Weights: Copy;
 
-    fn weights(weights: [F32s<S>; 2]) -> Self::Weights;
+    fn weights(weights: [I32s<S>; 2]) -> Self::Weights;
 
     fn add(self, texels: [U32s<S>; 2], weights: Self::Weights) -> Self;
 }
@@ -149,8 +158,8 @@ impl<S: Simd> Sum<S> for Vec4s<S> {
     type Weights = [F32s<S>; 2];
 
     #[inline(always)]
-    fn weights(weights: [F32s<S>; 2]) -> Self::Weights {
-        weights
+    fn weights([left, right]: [I32s<S>; 2]) -> Self::Weights {
+        [left.to_float(), right.to_float()]
     }
 
     #[inline(always)]
@@ -169,8 +178,8 @@ impl<S: Simd> Sum<S> for Sums<S> {
     type Weights = i16x32<S>;
 
     #[inline(always)]
-    fn weights([left, right]: [F32s<S>; 2]) -> Self::Weights {
-        (left.to_int::<I32s<S>>() | (right.to_int::<I32s<S>>() << 16)).bitcast()
+    fn weights([left, right]: [I32s<S>; 2]) -> Self::Weights {
+        (left | (right << 16)).bitcast()
     }
 
     #[inline(always)]
@@ -196,6 +205,6 @@ impl<S: Simd> Sums<S> {
     fn color(self) -> Vec4s<S> {
         let [red, green, blue, alpha] = self.0;
         Vec4s::new(red.to_float(), green.to_float(), blue.to_float(), alpha.to_float())
-            * (1.0 / (255.0 * WHOLE))
+            * (1.0 / (255.0 * WHOLE as f32))
     }
 }

@@ -8,6 +8,8 @@
 use rastrum_math::UVec2;
 use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, LANES, Row, Simd, U32s, permute};
 
+use super::address::TEXEL;
+
 /// The words in one row of a strip.
 pub(super) const STRIDE: usize = LANES + 1;
 
@@ -17,7 +19,7 @@ pub(super) struct Layout {
     starts: Row,
     /// How far the next strip starts past the 16th column of one.
     skips: Row,
-    /// As floats.
+    /// As floats, times [`TEXEL`].
     widths: Row,
     heights: Row,
     pub last_level: u32,
@@ -33,14 +35,14 @@ impl Layout {
             let strip = (size.y as usize + 2) * STRIDE;
             (layout.starts.0[level], layout.skips.0[level]) = (layout.len as u32, (strip - LANES) as u32);
             (layout.widths.0[level], layout.heights.0[level]) =
-                ((size.x as f32).to_bits(), (size.y as f32).to_bits());
+                ((size.x as f32 * TEXEL as f32).to_bits(), (size.y as f32 * TEXEL as f32).to_bits());
             layout.len += (size.x as usize / LANES + 1) * strip;
         }
         layout
     }
 
     pub fn size(&self, level: usize) -> UVec2 {
-        UVec2::new(self.widths.f32(level) as u32, self.heights.f32(level) as u32)
+        UVec2::new(self.widths.f32(level) as u32, self.heights.f32(level) as u32) / TEXEL as u32
     }
 
     /// Where a strip's `row` starts. Row 0 is the border, and the row's first word is the repeated one.
@@ -49,7 +51,7 @@ impl Layout {
         self.starts.0[level] as usize + strip * (self.skips.0[level] as usize + LANES) + row * STRIDE
     }
 
-    /// The width and height of each lane's level.
+    /// The width and height of each lane's level, times [`TEXEL`].
     #[inline(always)]
     pub fn sizes<S: Simd>(&self, levels: U32s<S>) -> [F32s<S>; 2] {
         let simd = levels.token();

@@ -141,7 +141,7 @@ fn every_sampler_matches_the_slow_one_on_textures_of_any_size() {
                     found.as_dvec4().abs_diff_eq(expected, tolerance),
                     "{sampler:?} {size} {place}: {found}, not {expected}"
                 );
-                assert!(exact.as_dvec4().abs_diff_eq(slow_sample(&levels, &sampler, uv, 0.0), 1e-4));
+                assert!(exact.as_dvec4().abs_diff_eq(slow_sample(&levels, &sampler, uv, 0.0), 3e-4));
             }
         }
     });
