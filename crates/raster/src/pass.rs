@@ -11,7 +11,7 @@ pub enum Samples {
     #[default]
     One,
     /// Four on the standard rotated grid, averaged when the pass ends. A primitive is still shaded
-    /// once in each pixel, at the centre. A depth target gets the first sample.
+    /// once in each pixel, at the centre, or nearer to itself if that lies far outside it. A depth target gets the first sample.
     Four,
 }
 

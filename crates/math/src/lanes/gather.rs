@@ -102,14 +102,17 @@ impl<'a, const STRIDE: usize> Squares<'a, STRIDE> {
         Self { words, places: Row::of(index.min(u32::try_from(last).unwrap_or(u32::MAX))) }
     }
 
-    /// The left and right words of the squares' top row, or of their bottom row.
+    /// The squares' words: `[[top left, top right], [bottom left, bottom right]]`.
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S, is_bottom: bool) -> [U32s<S>; 2] {
-        let words = if is_bottom { &self.words[STRIDE..] } else { self.words };
+    pub fn load<S: Simd>(&self, simd: S) -> [[U32s<S>; 2]; 2] {
+        let places = in_memory(&self.places);
         #[expect(unsafe_code, reason = "see the module's docs")]
         // SAFETY: `new` allows no place past the one that leaves two words in the part from `STRIDE` on.
         unsafe {
-            load_unchecked(simd, words, in_memory(&self.places))
+            [
+                load_unchecked(simd, self.words, places),
+                load_unchecked(simd, self.words.get_unchecked(STRIDE..), places),
+            ]
         }
     }
 }

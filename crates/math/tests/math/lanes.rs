@@ -109,7 +109,7 @@ fn gathers_read_the_right_words_and_never_past_the_end() {
             assert_eq!(*permute(index, index & 15), index.map(|at| index[at as usize % 16]));
             if let Some(last) = (words.len() as u32).checked_sub(7) {
                 let squares = Squares::<5>::new(&words, index);
-                let found = [squares.load(simd, false), squares.load(simd, true)].concat();
+                let found = squares.load(simd).concat();
                 assert!(
                     found
                         .iter()

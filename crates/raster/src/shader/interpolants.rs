@@ -53,7 +53,7 @@ pub(crate) type Weights = [[Row; 2]; 3];
 impl Interpolants {
     /// The weights of the fragments at `places`, in correct perspective.
     #[inline(always)]
-    pub fn weights<S: Simd>(&self, places: U32s<S>) -> Weights {
+    pub fn weights<S: Simd>(&self, places: U32s<S>, may_lie_outside: bool) -> Weights {
         let pixel = pixels(places);
         Picker::new(places).specialised(
             #[inline(always)]
@@ -67,10 +67,21 @@ impl Interpolants {
                 let along_x = shares.mul_add(-inverse_w_x, Vec2s::new(u_x, v_x)) * w;
                 let along_y = shares.mul_add(-inverse_w_y, Vec2s::new(u_y, v_y)) * w;
                 let rows = inlined!(|weights: Vec2s<S>| [Row::of(weights.x), Row::of(weights.y)]);
-                [rows(shares), rows(along_x), rows(along_y)]
+                [rows(if may_lie_outside { reined_in(shares) } else { shares }), rows(along_x), rows(along_y)]
             },
         )
     }
+}
+
+/// `shares`, drawn towards the triangle's middle until none is below -1.
+///
+/// A triangle that covers a sample need not cover the pixel's centre. Beside a sliver, its plane soon gives
+/// normals and colours that the mesh has nowhere, which show as sparks along silhouettes.
+#[inline(always)]
+fn reined_in<S: Simd>(shares: Vec2s<S>) -> Vec2s<S> {
+    const THIRD: f32 = 1.0 / 3.0;
+    let least = shares.x.min(shares.y).min(1.0 - shares.x - shares.y);
+    Vec2s::select(least.simd_lt(-1.0), (shares - THIRD) * ((1.0 + THIRD) / (THIRD - least)) + THIRD, shares)
 }
 
 /// Brings each fragment the value of its own primitive.

@@ -96,16 +96,18 @@ impl<S: Simd> Taps<'_, S> {
         let zero = I32s::splat(simd, 0);
         match self.sampler.mipmap_filter {
             Some(FilterMode::Linear) => {}
-            Some(FilterMode::Nearest) => (whole, fraction) = (whole + ((fraction + WHOLE / 2) >> WHOLE_BITS), zero),
+            Some(FilterMode::Nearest) => {
+                (whole, fraction) = (whole + ((fraction + WHOLE / 2) >> WHOLE_BITS), zero)
+            }
             None => (whole, fraction) = (zero, zero),
         }
-        let finer = self.footprint::<T>(whole.min(last), WHOLE - fraction);
-        if fraction.simd_eq(0).all_true() {
-            return finer.add_to(sum);
-        }
         // Both footprints come before any load, as their long chains of steps can then run side by side.
-        let coarser = self.footprint::<T>((whole + 1).min(last), fraction);
-        coarser.add_to(finer.add_to(sum))
+        let finer = self.footprint::<T>(whole.min(last), WHOLE - fraction);
+        let is_between = fraction.simd_ne(0).any_true();
+        let coarser =
+            if is_between { Some(self.footprint::<T>((whole + 1).min(last), fraction)) } else { None };
+        let sum = finer.add_to(sum);
+        if let Some(coarser) = &coarser { coarser.add_to(sum) } else { sum }
     }
 
     /// The texels that are read in `level`, with weights that add up to `weight`.
@@ -131,8 +133,8 @@ struct Footprint<'a, S: Simd, T: Sum<S>> {
 impl<S: Simd, T: Sum<S>> Footprint<'_, S, T> {
     #[inline(always)]
     fn add_to(&self, sum: T) -> T {
-        let sum = sum.add(self.squares.load(self.simd, false), self.weights[0]);
-        sum.add(self.squares.load(self.simd, true), self.weights[1])
+        let [upper, lower] = self.squares.load(self.simd);
+        sum.add(upper, self.weights[0]).add(lower, self.weights[1])
     }
 }
 

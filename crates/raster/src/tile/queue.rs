@@ -16,7 +16,7 @@ use super::interpolants::prepare;
 use super::{Frame, Surface};
 use crate::encoding::Encoding;
 use crate::geometry::Shapes;
-use crate::plan::Run;
+use crate::plan::{Figure, Run};
 use crate::shader::{GROUPS, Groups, Interpolants, place};
 use crate::{BlendState, ColorSpace, Error};
 
@@ -146,7 +146,8 @@ impl Queue {
         }
         let count = self.len.div_ceil(LANES);
         for (places, weights) in self.groups.places.iter().zip(&mut self.groups.weights).take(count) {
-            *weights = self.interpolants.weights(places.u32s(simd));
+            *weights =
+                self.interpolants.weights(places.u32s(simd), N > 1 && run.plan.figure != Figure::Point);
         }
         let any_discarded =
             run.draw.program.fragments(simd.level(), &self.interpolants, &mut self.groups, count);

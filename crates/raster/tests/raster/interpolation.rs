@@ -81,3 +81,14 @@ fn a_wide_texture_lands_texel_on_pixel() {
         assert!(pixels(size).map(|pixel| pixel.x).eq(canvas.words().iter().copied()));
     }
 }
+
+#[test]
+fn a_sliver_that_covers_a_sample_far_from_the_centre_keeps_its_varyings_near_their_range() {
+    // The first sample is at a height of 0.125. At the centre, the plane of red would have risen to 12.
+    let corners = [(vec2(-9.0, 0.109_375), 0.0), (vec2(9.0, 0.109_375), 0.0), (vec2(0.0, 0.140_625), 1.0)];
+    let vertices = corners.map(|(pixel, red)| vertex_at(pixel, UVec2::ONE, 0.5, 1.0, Vec4::splat(red)));
+    let draws = [Draw::new(Probe::default(), &vertices)];
+    let red =
+        4.0 * render(&mut Rasterizer::new(), UVec2::ONE, Format::R32Float, Samples::Four, &draws).floats()[0];
+    assert!((1.0..=3.0).contains(&red), "{red}");
+}
