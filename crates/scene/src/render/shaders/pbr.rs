@@ -260,7 +260,7 @@ impl<S: Simd> Point<S> {
         separately!(self.facing.token(), {
             let alpha = self.roughness * self.roughness;
             // A rough lobe leans from the mirror direction towards the normal.
-            let mirrored = self.normal.mul_add(self.normal.dot(self.view) * 2.0, -self.view);
+            let mirrored = self.normal.mul_add(self.normal.dot(self.view).max(0.0) * 2.0, -self.view);
             let specular = studio.specular(mirrored.lerp(self.normal, alpha * 0.9).normalize(), alpha);
             let diffuse = studio.diffuse(self.normal);
             let [scale, bias] = reflectance(self.roughness, self.facing);
