@@ -135,17 +135,14 @@ fn blending(criterion: &mut Criterion) {
 /// What it costs to leave out `#[inline(always)]`, or to shade a pixel at a time.
 fn shader_styles(criterion: &mut Criterion) {
     let ((vertices, indices), mut group) = (grid(SIZE.x, 3.0), pixel_group(criterion, "shader style", 1));
-    let texture = texture(ColorSpace::Unorm);
-    let textured = Some((&texture, Sampler::TRILINEAR));
     let closures = ScalarShader::new(
         |vertex: &Vec4| (vec4(vertex.x, vertex.y, 0.5, 1.0), [vertex.z, vertex.w]),
         |[u, v]| vec4(u, v, 0.5, 0.5),
     );
     let draws = [
-        ("trilinear, inlined", Draw::new(Inlined(textured), &vertices)),
-        ("trilinear, not inlined", Draw::new(NotInlined(textured), &vertices)),
-        ("gradient, inlined", Draw::new(Inlined(None), &vertices)),
-        ("gradient, closures", Draw::new(closures, &vertices)),
+        ("inlined", Draw::new(Inlined(None), &vertices)),
+        ("not inlined", Draw::new(NotInlined(None), &vertices)),
+        ("closures", Draw::new(closures, &vertices)),
     ];
     for (name, draw) in draws {
         time(&mut group, name, Format::Rgba8Unorm, Samples::One, draw.indices(&indices));

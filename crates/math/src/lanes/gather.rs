@@ -82,37 +82,37 @@ pub fn gather_words<S: Simd, T: Pod, const N: usize>(values: &[T], index: U32s<S
     words
 }
 
-/// For each lane, a square of four words in a picture with `STRIDE` words to a row.
-///
-/// Finding the squares and loading them are two steps, so that other work can fill the wait between them.
-#[derive(Clone, Copy, Debug)]
-pub struct Squares<'a, const STRIDE: usize> {
-    words: &'a [u32],
+/// For each lane, the place of a square of four words in a picture with `STRIDE` words to a row.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Squares<const STRIDE: usize> {
+    /// None is above `last`.
     places: Row,
+    last: u32,
 }
 
-impl<'a, const STRIDE: usize> Squares<'a, STRIDE> {
-    /// The squares whose top left words `index` names. One that does not lie within `words` becomes the last that does.
-    ///
-    /// # Panics
-    /// If `words` holds no square at all.
+impl<const STRIDE: usize> Squares<STRIDE> {
+    /// The squares whose top left words `index` names. One that does not lie within `len` words becomes the last that does.
     #[inline(always)]
-    pub fn new<S: Simd>(words: &'a [u32], index: U32s<S>) -> Self {
-        let last = words.len().checked_sub(STRIDE + 2).expect("the picture holds a square");
-        Self { words, places: Row::of(index.min(u32::try_from(last).unwrap_or(u32::MAX))) }
+    pub fn new<S: Simd>(index: U32s<S>, len: usize) -> Self {
+        let last = u32::try_from(len.saturating_sub(STRIDE + 2)).unwrap_or(u32::MAX);
+        Self { places: Row::of(index.min(last)), last }
     }
 
     /// The squares' words: `[[top left, top right], [bottom left, bottom right]]`.
+    ///
+    /// # Panics
+    /// If there are fewer `words` than the squares were made for, or too few for one square.
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> [[U32s<S>; 2]; 2] {
-        let places = in_memory(&self.places);
+    pub fn load<S: Simd>(&self, simd: S, words: &[u32]) -> [[U32s<S>; 2]; 2] {
+        let bottom = &words[STRIDE..];
+        assert!(
+            bottom.len() >= 2 && bottom.len() - 2 >= self.last as usize,
+            "the squares lie within the words"
+        );
         #[expect(unsafe_code, reason = "see the module's docs")]
-        // SAFETY: `new` allows no place past the one that leaves two words in the part from `STRIDE` on.
+        // SAFETY: no place is above `last`, from which two words are left in `bottom`, and more in `words`.
         unsafe {
-            [
-                load_unchecked(simd, self.words, places),
-                load_unchecked(simd, self.words.get_unchecked(STRIDE..), places),
-            ]
+            [load_unchecked(simd, words, &self.places), load_unchecked(simd, bottom, &self.places)]
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub};
 use crate::separately;
 use glam::{Affine2, Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use super::{ExtractToken, F32s, LaneMath, Mask, Select, Simd, SimdBase, SimdFloat, SimdFrom, SimdInto};
+use super::{ExtractToken, F32s, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdFrom, SimdInto};
 use crate::inlined;
 
 /// Defines one arithmetic operator with everything that may stand on its right.
@@ -208,6 +208,18 @@ impl<S: Simd> Vec3s<S> {
 }
 
 impl<S: Simd> Vec4s<S> {
+    /// The vector whose components these rows hold.
+    #[inline(always)]
+    pub fn from_rows(simd: S, [x, y, z, w]: &[Row; 4]) -> Self {
+        Self::new(x.f32s(simd), y.f32s(simd), z.f32s(simd), w.f32s(simd))
+    }
+
+    /// The components, in a form that does not depend on the vector level.
+    #[inline(always)]
+    pub fn rows(self) -> [Row; 4] {
+        [Row::of(self.x), Row::of(self.y), Row::of(self.z), Row::of(self.w)]
+    }
+
     /// Without the fourth component.
     #[inline(always)]
     pub fn truncate(self) -> Vec3s<S> {

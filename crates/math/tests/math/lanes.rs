@@ -108,8 +108,8 @@ fn gathers_read_the_right_words_and_never_past_the_end() {
             expect(&gather_words::<S, _, 4>(&words, index));
             assert_eq!(*permute(index, index & 15), index.map(|at| index[at as usize % 16]));
             if let Some(last) = (words.len() as u32).checked_sub(7) {
-                let squares = Squares::<5>::new(&words, index);
-                let found = squares.load(simd).concat();
+                let squares = Squares::<5>::new(index, words.len());
+                let found = squares.load(simd, &words).concat();
                 assert!(
                     found
                         .iter()

@@ -123,7 +123,7 @@ pub(crate) fn primitives<S: Simd>(figure: Figure, numbers: U32s<S>) -> U32s<S> {
 fn take_edges<S: Simd>(simd: S, state: &State, corners: &mut Corners) {
     separately!(simd, {
         let point = inlined!(|corner: usize| {
-            let position = load(simd, &corners.positions[corner]);
+            let position = Vec4s::from_rows(simd, &corners.positions[corner]);
             Vec3s::new(position.x, position.y, position.w)
         });
         // This determinant tells the winding even of a triangle that reaches behind the camera.
@@ -164,11 +164,6 @@ fn cull(state: &State, counter_clockwise: u16) -> (u16, u16) {
         CullMode::Back => front,
     };
     (front, kept)
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, [x, y, z, w]: &[Row; 4]) -> Vec4s<S> {
-    Vec4s::new(x.f32s(simd), y.f32s(simd), z.f32s(simd), w.f32s(simd))
 }
 
 /// The positions of the set bits, from the lowest.

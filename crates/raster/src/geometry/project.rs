@@ -2,11 +2,11 @@
 
 use rastrum_math::inlined;
 use rastrum_math::lanes::{
-    ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask,
+    ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, Vec4s,
 };
 use rastrum_math::separately;
 
-use super::{Corners, cull, load};
+use super::{Corners, cull};
 use crate::plan::{Figure, Rect, Run};
 use crate::{MAX_SIZE, Samples};
 
@@ -90,7 +90,7 @@ pub(super) fn project<S: Simd>(
     let (plan, state) = (run.plan, &run.draw.state);
     let (mut inside, mut in_front) = (Mask::splat(simd, true), Mask::splat(simd, true));
     let mut screen = inlined!(|corner: usize| {
-        let clip = load(simd, &corners.positions[corner]);
+        let clip = Vec4s::from_rows(simd, &corners.positions[corner]);
         let inverse_w = clip.w.recip();
         let (x, x_inside) = snap(clip.x * inverse_w, plan.scale.x, plan.offset.x);
         let (y, y_inside) = snap(clip.y * inverse_w, plan.scale.y, plan.offset.y);
@@ -157,7 +157,7 @@ fn beyond_one_plane<S: Simd>(simd: S, figure: Figure, corners: &Corners) -> u16 
     separately!(simd, {
         let mut beyond = [Mask::splat(simd, true); 6];
         for position in &corners.positions[..figure.corners()] {
-            let clip = load(simd, position);
+            let clip = Vec4s::from_rows(simd, position);
             let distances =
                 [clip.z, clip.w - clip.z, clip.w - clip.x, clip.w + clip.x, clip.w - clip.y, clip.w + clip.y];
             for (beyond, distance) in beyond.iter_mut().zip(distances) {

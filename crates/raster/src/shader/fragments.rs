@@ -2,10 +2,12 @@
 
 use std::marker::PhantomData;
 
-use rastrum_math::lanes::{Bytes, ExtractToken, F32s, Mask, Simd, SimdBase, SimdMask, U32s, Vec2s, Vec4s};
+use rastrum_math::Affine2;
+use rastrum_math::lanes::{Bytes, F32s, Mask, Simd, SimdBase, SimdMask, U32s, Vec2s, Vec4s};
 
-use super::interpolants::{Interpolants, Picker, Weights, pixels};
-use super::{Field, Shader, VaryingReader, Varyings};
+use super::interpolants::{Inputs, Picker, Reading, pixels};
+use super::sampling::{Request, SampleCache};
+use super::{Field, Shader, Varyings};
 use crate::{Sampler, Texture};
 
 type Fields<S, Sh> = <<Sh as Shader>::Varyings<S> as Varyings<S>>::Fields;
@@ -15,54 +17,70 @@ type Fields<S, Sh> = <<Sh as Shader>::Varyings<S> as Varyings<S>>::Fields;
 /// Whatever a shader does not ask for is not computed.
 #[derive(Debug)]
 pub struct Fragments<'a, S: Simd, Sh> {
-    batch: &'a Interpolants,
+    inputs: Inputs<'a>,
+    group: usize,
+    samples: &'a mut SampleCache,
     picker: Picker<S>,
     pixel: Vec2s<S>,
-    weights: &'a Weights,
     pub(super) discarded: Mask<S>,
     shader: PhantomData<Sh>,
 }
 
 impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     #[inline(always)]
-    pub(super) fn new(batch: &'a Interpolants, places: U32s<S>, weights: &'a Weights) -> Self {
-        let (picker, discarded) = (Picker::new(places), Mask::splat(places.token(), false));
-        Self { batch, picker, pixel: pixels(places), weights, discarded, shader: PhantomData }
+    pub(super) fn new(simd: S, inputs: Inputs<'a>, group: usize, samples: &'a mut SampleCache) -> Self {
+        let places = inputs.places[group].u32s(simd);
+        let (picker, discarded) = (Picker::new(places), Mask::splat(simd, false));
+        Self { inputs, group, samples, picker, pixel: pixels(places), discarded, shader: PhantomData }
     }
 
     /// All the varyings, at each pixel's centre.
     #[inline(always)]
     pub fn varyings(&self) -> Sh::Varyings<S> {
-        self.read(0, 0)
+        self.read(0, Reading::Value)
     }
 
     /// One of the varyings, as in `fragments.get(|varyings| varyings.normal)`.
     #[inline(always)]
     pub fn get<T: Varyings<S>>(&self, field: impl FnOnce(Fields<S, Sh>) -> Field<T>) -> T {
-        self.read(field(self.fields()).first, 0)
+        self.read(field(self.fields()).first, Reading::Value)
     }
 
     /// How much one of the varyings grows from a pixel to the next on the right. This is exact, not a difference.
     #[inline(always)]
     pub fn ddx<T: Varyings<S>>(&self, field: impl FnOnce(Fields<S, Sh>) -> Field<T>) -> T {
-        self.read(field(self.fields()).first, 1)
+        self.read(field(self.fields()).first, Reading::AlongX)
     }
 
     /// How much one of the varyings grows from a pixel to the next below.
     #[inline(always)]
     pub fn ddy<T: Varyings<S>>(&self, field: impl FnOnce(Fields<S, Sh>) -> Field<T>) -> T {
-        self.read(field(self.fields()).first, 2)
+        self.read(field(self.fields()).first, Reading::AlongY)
     }
 
     /// Samples `texture` at one of the varyings, as in `fragments.sample(texture, sampler, |varyings| varyings.uv)`.
     #[inline(always)]
     pub fn sample(
-        &self,
+        &mut self,
         texture: &Texture,
         sampler: &Sampler,
-        uv: impl Fn(Fields<S, Sh>) -> Field<Vec2s<S>>,
+        uv: impl FnOnce(Fields<S, Sh>) -> Field<Vec2s<S>>,
     ) -> Vec4s<S> {
-        texture.sample(sampler, self.get(&uv), self.ddx(&uv), self.ddy(&uv))
+        self.sample_transformed(texture, sampler, None, uv)
+    }
+
+    /// The same, with the coordinates moved, turned or scaled by `transform` if there is one.
+    #[inline(always)]
+    pub fn sample_transformed(
+        &mut self,
+        texture: &Texture,
+        sampler: &Sampler,
+        transform: Option<&Affine2>,
+        uv: impl FnOnce(Fields<S, Sh>) -> Field<Vec2s<S>>,
+    ) -> Vec4s<S> {
+        let (simd, request) =
+            (self.simd(), Request { texture, sampler, uv: uv(self.fields()).first, transform });
+        Vec4s::from_rows(simd, self.samples.get(simd.level(), self.inputs, self.group, request))
     }
 
     /// The names of the varyings, for passing to code that several shaders share.
@@ -74,38 +92,38 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     /// Each pixel's centre, from the target's top left.
     #[inline(always)]
     pub fn position(&self) -> Vec2s<S> {
-        self.pixel + self.batch.origin
+        self.pixel + self.inputs.batch.origin
     }
 
     /// The depth there, before any bias.
     #[inline(always)]
     pub fn depth(&self) -> F32s<S> {
-        self.picker.evaluate(&self.batch.depth, self.pixel)[0]
+        self.picker.evaluate(&self.inputs.batch.depth, self.pixel)[0]
     }
 
     /// The shares of the primitive's second and third vertex. In a point: the place in its square, from
     /// (0, 0) at the top left to (1, 1).
     #[inline(always)]
     pub fn barycentric(&self) -> Vec2s<S> {
-        self.weights(0)
+        self.inputs.weights(self.simd(), self.group, Reading::Value)
     }
 
     /// Whether the primitive faces the camera. Points and lines always do.
     #[inline(always)]
     pub fn front_facing(&self) -> Mask<S> {
-        ((U32s::splat(self.simd(), self.batch.front) >> self.picker.primitives) & 1).simd_eq(1)
+        ((U32s::splat(self.simd(), self.inputs.batch.front) >> self.picker.primitives) & 1).simd_eq(1)
     }
 
     /// Which point, line or triangle of the draw each fragment belongs to, from 0.
     #[inline(always)]
     pub fn primitive(&self) -> U32s<S> {
-        self.picker.pick(&self.batch.primitive).bitcast()
+        self.picker.pick(&self.inputs.batch.primitive).bitcast()
     }
 
     /// The instance that is being drawn.
     #[inline(always)]
     pub fn instance(&self) -> u32 {
-        self.batch.instance
+        self.inputs.batch.instance
     }
 
     /// Drops the fragments that `mask` holds: they store neither colour nor depth.
@@ -122,26 +140,7 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     }
 
     #[inline(always)]
-    fn weights(&self, which: usize) -> Vec2s<S> {
-        let [u, v] = &self.weights[which];
-        Vec2s::new(u.f32s(self.simd()), v.f32s(self.simd()))
-    }
-
-    #[inline(always)]
-    fn read<T: Varyings<S>>(&self, next: usize, which: usize) -> T {
-        let (table, weights, is_derivative) = (&self.batch.table, self.weights(which), which > 0);
-        self.picker.specialised(
-            #[inline(always)]
-            |picker| {
-                Varyings::read(&mut VaryingReader {
-                    table,
-                    picker,
-                    weights,
-                    is_derivative,
-                    is_flat: false,
-                    next,
-                })
-            },
-        )
+    fn read<T: Varyings<S>>(&self, first: usize, reading: Reading) -> T {
+        self.inputs.read(&self.inputs.batch.table[first..], self.group, self.picker, reading)
     }
 }

@@ -8,7 +8,7 @@ use rastrum_math::lanes::{
 };
 use rastrum_math::{Vec2, inlined, separately};
 
-use super::varyings::Table;
+use super::varyings::{Table, VaryingReader, Varyings};
 
 /// Something that is linear on the screen, for each of 16 primitives.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +49,49 @@ pub(super) fn pixels<S: Simd>(places: U32s<S>) -> Vec2s<S> {
 
 /// For 16 fragments: the shares of the second and third vertex, and their derivatives along x and y.
 pub(crate) type Weights = [[Row; 2]; 3];
+
+/// The groups of 16 fragments that are shaded in one call.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Inputs<'a> {
+    pub batch: &'a Interpolants,
+    pub places: &'a [Row],
+    pub weights: &'a [Weights],
+}
+
+/// What is read of a varying.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    Value,
+    AlongX,
+    AlongY,
+}
+
+impl Inputs<'_> {
+    #[inline(always)]
+    pub fn weights<S: Simd>(&self, simd: S, group: usize, reading: Reading) -> Vec2s<S> {
+        let [u, v] = &self.weights[group][reading as usize];
+        Vec2s::new(u.f32s(simd), v.f32s(simd))
+    }
+
+    /// Interpolates for one group, whose `picker` this is, the varyings at the start of `table`.
+    #[inline(always)]
+    pub fn read<S: Simd, T: Varyings<S>>(
+        &self,
+        table: &[[Row; 3]],
+        group: usize,
+        picker: Picker<S>,
+        reading: Reading,
+    ) -> T {
+        let (weights, is_derivative) =
+            (self.weights(picker.simd(), group, reading), reading != Reading::Value);
+        picker.specialised(
+            #[inline(always)]
+            |picker| {
+                T::read(&mut VaryingReader { table, picker, weights, is_derivative, is_flat: false, next: 0 })
+            },
+        )
+    }
+}
 
 impl Interpolants {
     /// The weights of the fragments at `places`, in correct perspective.

@@ -3,6 +3,7 @@
 mod fragments;
 mod interpolants;
 mod program;
+mod sampling;
 mod scalar;
 mod varyings;
 mod vertices;

@@ -3,8 +3,10 @@
 //! Only the three loops here are compiled for each shader. The pipeline reaches them by one dynamic call
 //! for many lanes, and each enters the vector level anew.
 
-use rastrum_math::lanes::{LANES, Level, Mask, Row, Simd, SimdMask, Vec4s, dispatch, prefetch};
+use rastrum_math::lanes::{LANES, Level, Mask, Row, Simd, SimdMask, dispatch, prefetch};
 
+use super::interpolants::Inputs;
+use super::sampling::SampleCache;
 use super::varyings::Table;
 use super::{Fragments, Interpolants, MAX_VARYINGS, Shader, VaryingWriter, Varyings, Vertices, Weights};
 use crate::geometry::Corners;
@@ -18,6 +20,7 @@ pub(crate) struct Groups {
     pub places: [Row; GROUPS + 1],
     /// Worked out in a loop of their own, which keeps the division out of the shader's long chain of waits.
     pub weights: [Weights; GROUPS],
+    samples: SampleCache,
     /// What the shader gave, each channel as one long list.
     pub channels: [[Row; GROUPS + 1]; 4],
     /// A bit for each fragment.
@@ -27,7 +30,13 @@ pub(crate) struct Groups {
 impl Default for Groups {
     fn default() -> Self {
         let list = [Row::default(); GROUPS + 1];
-        Self { places: list, weights: Default::default(), channels: [list; 4], discarded: [0; GROUPS + 1] }
+        Self {
+            places: list,
+            weights: Default::default(),
+            samples: SampleCache::default(),
+            channels: [list; 4],
+            discarded: [0; GROUPS + 1],
+        }
     }
 }
 
@@ -82,7 +91,7 @@ impl<Sh: Shader> Bound<'_, Sh> {
         for batch in batches {
             for (indices, position) in batch.source.vertices.iter().zip(&mut batch.positions).take(count) {
                 let vertices = Vertices { buffer: self.vertices, indices: indices.u32s(simd), instance };
-                *position = rows(self.shader.position(vertices));
+                *position = self.shader.position(vertices).rows();
             }
         }
     }
@@ -112,20 +121,17 @@ impl<Sh: Shader> Bound<'_, Sh> {
         count: usize,
     ) -> bool {
         let mut discarded = Mask::splat(simd, false);
-        for group in 0..count.min(GROUPS) {
-            let mut fragments =
-                Fragments::new(batch, groups.places[group].u32s(simd), &groups.weights[group]);
+        let count = count.min(GROUPS);
+        let inputs = Inputs { batch, places: &groups.places[..count], weights: &groups.weights[..count] };
+        groups.samples.clear();
+        for group in 0..count {
+            let mut fragments = Fragments::new(simd, inputs, group, &mut groups.samples);
             let [red, green, blue, alpha] = &mut groups.channels;
             [red[group], green[group], blue[group], alpha[group]] =
-                rows(self.shader.fragment(&mut fragments));
+                self.shader.fragment(&mut fragments).rows();
             groups.discarded[group] = fragments.discarded.to_bitmask() as u16;
             discarded |= fragments.discarded;
         }
         discarded.any_true()
     }
-}
-
-#[inline(always)]
-fn rows<S: Simd>(vector: Vec4s<S>) -> [Row; 4] {
-    [Row::of(vector.x), Row::of(vector.y), Row::of(vector.z), Row::of(vector.w)]
 }

@@ -64,7 +64,7 @@ pub struct VaryingWriter<'a> {
 /// Gives the varyings of fragments, or their derivatives.
 #[derive(Clone, Copy, Debug)]
 pub struct VaryingReader<'a, S: Simd> {
-    pub(super) table: &'a Table,
+    pub(super) table: &'a [[Row; 3]],
     pub(super) picker: Picker<S>,
     /// How much the change to the second and the third corner counts.
     pub(super) weights: Vec2s<S>,

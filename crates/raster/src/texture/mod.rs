@@ -6,15 +6,17 @@ mod filter;
 mod layout;
 mod mipmap;
 mod sampler;
+mod taps;
 
 use rastrum_math::UVec2;
-use rastrum_math::lanes::dispatch;
+use rastrum_math::lanes::{ExtractToken, F32s, Row, Simd, Vec2s, Vec4s, dispatch};
 use rastrum_math::memory::prefer_huge_pages;
 
 pub use data::DataTexture;
 pub use sampler::{AddressMode, FilterMode, Sampler};
 
 use self::layout::Layout;
+pub(crate) use self::taps::{Lookup, Taps};
 use crate::target::{check_length, check_size};
 use crate::{Error, VectorLevel};
 
@@ -78,6 +80,28 @@ impl Texture {
     /// How many mip levels there are, down to one texel.
     pub fn levels(&self) -> u32 {
         self.layout.last_level + 1
+    }
+
+    /// The colour at `uv`, from the mip levels that suit its derivatives along the screen's x and y.
+    ///
+    /// For a coordinate that is a varying, [`Fragments::sample`](crate::Fragments::sample) is quicker.
+    #[inline(always)]
+    pub fn sample<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, ddx: Vec2s<S>, ddy: Vec2s<S>) -> Vec4s<S> {
+        self.look_up(uv.x.token(), sampler, Lookup::with_derivatives(sampler, self.size, [uv, ddx, ddy]))
+    }
+
+    /// The colour at `uv` in the mip level `level`, where 0 is the full size and fractions lie between levels.
+    #[inline(always)]
+    pub fn sample_level<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, level: F32s<S>) -> Vec4s<S> {
+        self.look_up(level.token(), sampler, Lookup::at_level(uv, level))
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd>(&self, simd: S, sampler: &Sampler, lookup: Lookup) -> Vec4s<S> {
+        let (mut taps, mut colors) = ([Taps::default()], [[Row::default(); 4]]);
+        self.find_taps(simd.level(), sampler, &[lookup], &mut taps);
+        self.mix(simd.level(), &taps, &mut colors);
+        Vec4s::from_rows(simd, &colors[0])
     }
 
     fn from_texels<const BYTES: usize>(

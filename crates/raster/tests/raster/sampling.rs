@@ -1,7 +1,7 @@
 //! Textures against a slow sampler written from Vulkan's rules.
 
 use fastrand::Rng;
-use rastrum_raster::math::{DVec2, DVec4, dvec2, linear_to_srgb, srgb_to_linear};
+use rastrum_raster::math::{Affine2, DVec2, DVec4, dvec2, linear_to_srgb, srgb_to_linear};
 use rastrum_raster::prelude::*;
 use rastrum_raster::{AddressMode, FilterMode};
 
@@ -223,4 +223,67 @@ fn every_srgb_byte_survives_sampling_shading_resolving_and_blending() {
         let canvas = render(&mut rasterizer, size, Format::Rgba8Srgb, Samples::Four, &draws);
         assert!(canvas.rgba().iter().copied().eq((0..=255).map(|x| [x, 255 - x, x, 255])));
     }
+}
+
+/// Gives the greatest difference between sampling at a varying, which is done for many fragments ahead and
+/// remembered, and sampling at the same coordinates directly.
+struct BothWays<'a>(Vec<(&'a Texture, Sampler, Option<Affine2>, bool)>);
+
+impl Shader for BothWays<'_> {
+    type Vertex = Vertex;
+    type Varyings<S: Simd> = (Vec2s<S>, Vec2s<S>);
+
+    fn position<S: Simd>(&self, vertices: Vertices<'_, S, Vertex>) -> Vec4s<S> {
+        vertices.read(|vertex| vertex.position)
+    }
+
+    fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vertex>) -> Self::Varyings<S> {
+        let color = vertices.read(|vertex| vertex.color);
+        (Vec2s::new(color.x, color.y), Vec2s::new(color.z, color.w))
+    }
+
+    fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
+        let mut worst = F32s::splat(fragments.simd(), 0.0);
+        // Each group of fragments leaves out other samples.
+        let skipped = fragments.position().x[0] as usize / 4 % 5;
+        for (texture, sampler, transform, is_first) in
+            self.0.iter().cycle().skip(skipped).take(self.0.len() - 1)
+        {
+            let uv = if *is_first { fragments.fields().0 } else { fragments.fields().1 };
+            let ahead = fragments.sample_transformed(texture, sampler, transform.as_ref(), |_| uv);
+            let point = transform.unwrap_or_default();
+            let vector = Affine2::from_mat2(point.matrix2);
+            let (ddx, ddy) = (vector * fragments.ddx(|_| uv), vector * fragments.ddy(|_| uv));
+            worst = worst
+                .max((ahead - texture.sample(sampler, point * fragments.get(|_| uv), ddx, ddy)).length());
+        }
+        Vec3s::new(worst, worst, worst).extend(1.0)
+    }
+}
+
+#[test]
+fn sampling_at_a_varying_gives_what_sampling_directly_does() {
+    let noise =
+        |seed: u32| move |x: u32, y: u32| (x * 977 + y * 131 + seed).wrapping_mul(0x9e37_79b9).to_le_bytes();
+    let kinds = [(8, ColorSpace::Unorm, 1), (8, ColorSpace::Srgb, 2), (13, ColorSpace::Unorm, 3)];
+    let textures =
+        kinds.map(|(side, space, seed)| Texture::from_fn(UVec2::splat(side), space, noise(seed)).unwrap());
+    let samplers = [
+        Sampler::TRILINEAR,
+        Sampler::BILINEAR,
+        Sampler::TRILINEAR.with_address_mode(AddressMode::ClampToEdge),
+    ];
+    let transforms =
+        [None, None, Some(Affine2::from_angle(1.0)), Some(Affine2::from_translation(vec2(0.3, 0.1)))];
+    let mut rasterizers = rasterizers();
+    for_seeds(12, |rng| {
+        let samples = (0..rng.usize(2..16)).map(|_| {
+            (&textures[rng.usize(..3)], pick(rng, &samplers), pick(rng, &transforms), rng.u8(..4) > 0)
+        });
+        let (shader, level) = (BothWays(samples.collect()), rng.usize(..rasterizers.len()));
+        let vertices = cover_all(|corner| Vec4::from((corner * 17.0, corner.perp() * 2.0)));
+        let found =
+            floats(&mut rasterizers[level], uvec2(70, 50), Draw::new(shader, &vertices).state(strip()));
+        assert!(found.iter().all(|color| color.x < 0.002 && color.w == 1.0));
+    });
 }

@@ -18,7 +18,7 @@ pub(super) enum Slot {
     Transmission,
 }
 
-pub(super) const SLOTS: usize = 6;
+const SLOTS: usize = 6;
 
 /// What a look is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,13 +23,13 @@ impl Shader for Classic<'_> {
 
     #[inline(always)]
     fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Basics<S> {
-        self.surface.basics(vertices, self.surface.map(Slot::BaseColor as usize).is_some())
+        self.surface.basics(vertices, self.surface.map(Slot::BaseColor).is_some())
     }
 
     #[inline(always)]
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
         let (surface, basics) = (&self.surface, fragments.fields());
-        let base = surface.mapped_base_color(fragments, basics);
+        let base = surface.base_color(fragments, basics);
         let mut color = base.truncate();
         if surface.shading != Shading::Unlit {
             let normal = surface.turned_over(fragments, surface.normal(fragments, basics));

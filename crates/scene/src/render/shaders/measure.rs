@@ -26,7 +26,7 @@ impl Shader for Measure<'_> {
 
     #[inline(always)]
     fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Self::Varyings<S> {
-        let basics = self.surface.basics(vertices, self.surface.map(Slot::BaseColor as usize).is_some());
+        let basics = self.surface.basics(vertices, self.surface.map(Slot::BaseColor).is_some());
         (basics, self.surface.position_from_eye(vertices).dot(self.forward))
     }
 
@@ -34,7 +34,7 @@ impl Shader for Measure<'_> {
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
         let (surface, simd, (basics, depth)) = (&self.surface, fragments.simd(), fragments.fields());
         if self.may_discard() {
-            surface.mapped_base_color(fragments, basics);
+            surface.base_color(fragments, basics);
         }
         match self.channel {
             Channel::Depth => Vec4s::splat(simd, Vec4::ONE) * fragments.get(|_| depth),

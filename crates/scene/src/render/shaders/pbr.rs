@@ -1,12 +1,14 @@
 //! glTF 2.0's metallic-roughness model. The colour that it gives is premultiplied.
 
+use rastrum_math::Affine2;
+use rastrum_raster::Field;
 use rastrum_raster::prelude::*;
 
 use super::studio::{Studio, reflectance};
-use super::surface::{Basics, Coordinates, Surface};
+use super::surface::{Basics, Surface};
 use super::tone;
 use crate::ToneMap;
-use crate::render::look::{SLOTS, Slot};
+use crate::render::look::Slot;
 use crate::render::rig::{Lamp, LightRig};
 
 /// What a dielectric reflects when seen head on.
@@ -58,7 +60,7 @@ impl Shader for Pbr<'_> {
         let position = surface.position_from_eye(vertices);
         let mut details = Details { basics, other_uv: basics.uv, position, tangent: basics.color };
         if !mesh.second_uvs.is_empty() {
-            details.other_uv = surface.uvs(vertices, !surface.uses_second_uvs(Slot::BaseColor as usize));
+            details.other_uv = surface.uvs(vertices, !surface.uses_second_uvs(Slot::BaseColor));
         }
         if self.uses_tangents() {
             let tangent = vertices.fetch(&mesh.tangents);
@@ -71,9 +73,9 @@ impl Shader for Pbr<'_> {
     #[inline(always)]
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
         let (surface, look, rig, simd) = (&self.surface, self.surface.look, self.rig, fragments.simd());
-        let (texels, basics) = (self.texels(fragments), fragments.fields().basics);
-        let texel = |slot: Slot| &texels[slot as usize];
-        let base = surface.base_color(fragments, basics, *texel(Slot::BaseColor));
+        let basics = fragments.fields().basics;
+        let base = surface.base_color(fragments, basics);
+        let packed = self.texel(fragments, Slot::MetallicRoughness);
         let position = fragments.get(|details| details.position);
         let view = match rig.parallel_view {
             Some(view) => Vec3s::splat(simd, view),
@@ -81,10 +83,10 @@ impl Shader for Pbr<'_> {
         };
         let smooth = surface.normal(fragments, basics);
         let mut normal = surface.turned_over(fragments, smooth);
-        if surface.map(Slot::Normal as usize).is_some() {
+        if surface.map(Slot::Normal).is_some() {
             let least_facing = normal.dot(view).min(0.3);
-            normal = surface
-                .turned_over(fragments, self.bumped(fragments, smooth, texel(Slot::Normal).truncate()));
+            let texel = self.texel(fragments, Slot::Normal).truncate();
+            normal = surface.turned_over(fragments, self.bumped(fragments, smooth, texel));
             if rig.studio.is_some() {
                 // A real bump hides its far side. Drawn flat, that side would mirror the room as a bright rim.
                 normal = view.mul_add((least_facing - normal.dot(view)).max(0.0), normal).normalize();
@@ -92,8 +94,8 @@ impl Shader for Pbr<'_> {
         }
         let mut point = Point {
             base: base.truncate(),
-            metallic: (texel(Slot::MetallicRoughness).z * look.metallic).saturate(),
-            roughness: (texel(Slot::MetallicRoughness).y * look.roughness).saturate(),
+            metallic: (packed.z * look.metallic).saturate(),
+            roughness: (packed.y * look.roughness).saturate(),
             clearness: F32s::splat(simd, 0.0),
             position,
             normal,
@@ -101,16 +103,17 @@ impl Shader for Pbr<'_> {
             facing: normal.dot(view).abs().max(1e-4),
         };
         if look.transmission > 0.0 {
-            point.clearness = point.clearness_of(texel(Slot::Transmission).x * look.transmission);
+            point.clearness =
+                point.clearness_of(self.texel(fragments, Slot::Transmission).x * look.transmission);
         }
 
         let occluded =
-            texel(if look.has_packed_occlusion { Slot::MetallicRoughness } else { Slot::Occlusion }).x;
+            if look.has_packed_occlusion { packed } else { self.texel(fragments, Slot::Occlusion) }.x;
         let surroundings = match &rig.studio {
             Some(studio) => point.in_studio(studio),
             None => point.base * ((1.0 - point.clearness) * rig.ambient),
         };
-        let emitted = texel(Slot::Emissive).truncate() * look.emissive;
+        let emitted = self.texel(fragments, Slot::Emissive).truncate() * look.emissive;
         let mut color = surroundings.mul_add((occluded - 1.0).mul_add(look.occlusion_strength, 1.0), emitted);
         for lamp in &rig.lamps {
             color += point.under(lamp);
@@ -144,31 +147,20 @@ impl Pbr<'_> {
     #[inline(always)]
     fn uses_tangents(&self) -> bool {
         let mesh = self.surface.mesh;
-        !mesh.tangents.is_empty()
-            && !mesh.normals.is_empty()
-            && self.surface.map(Slot::Normal as usize).is_some()
+        !mesh.tangents.is_empty() && !mesh.normals.is_empty() && self.surface.map(Slot::Normal).is_some()
+    }
+
+    /// The coordinates that a map uses.
+    #[inline(always)]
+    fn uv<S: Simd>(&self, fragments: &Fragments<'_, S, Self>, slot: Slot) -> Field<Vec2s<S>> {
+        let is_basic = self.surface.uses_second_uvs(slot) == self.surface.uses_second_uvs(Slot::BaseColor);
+        if is_basic { fragments.fields().basics.uv } else { fragments.fields().other_uv }
     }
 
     #[inline(always)]
-    fn coordinates<S: Simd>(&self, fragments: &Fragments<'_, S, Self>, slot: usize) -> Coordinates<S> {
-        let is_basic =
-            self.surface.uses_second_uvs(slot) == self.surface.uses_second_uvs(Slot::BaseColor as usize);
-        let uv = if is_basic { fragments.fields().basics.uv } else { fragments.fields().other_uv };
-        [fragments.get(|_| uv), fragments.ddx(|_| uv), fragments.ddy(|_| uv)]
-    }
-
-    /// A sample of each map, and white for those that are absent.
-    #[inline(always)]
-    fn texels<S: Simd>(&self, fragments: &Fragments<'_, S, Self>) -> [Vec4s<S>; SLOTS] {
-        separately!(fragments.simd(), {
-            let mut texels = [Vec4s::splat(fragments.simd(), Vec4::ONE); SLOTS];
-            for (slot, texel) in texels.iter_mut().enumerate() {
-                if let Some(map) = self.surface.map(slot) {
-                    *texel = map.sample(self.coordinates(fragments, slot));
-                }
-            }
-            texels
-        })
+    fn texel<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>, slot: Slot) -> Vec4s<S> {
+        let uv = self.uv(fragments, slot);
+        self.surface.texel(fragments, slot, uv)
     }
 
     /// `normal`, tilted by a `texel` of the normal map.
@@ -180,28 +172,28 @@ impl Pbr<'_> {
         texel: Vec3s<S>,
     ) -> Vec3s<S> {
         separately!(fragments.simd(), {
-            let (tangent, sign) =
-                match self.surface.map(Slot::Normal as usize).filter(|_| !self.uses_tangents()) {
-                    None => {
-                        let tangent = fragments.get(|details| details.tangent);
-                        (tangent.truncate(), tangent.w)
-                    }
-                    Some(map) => {
-                        // The directions in which u grows and v falls, from how both change across the screen.
-                        let [_, uv_x, uv_y] =
-                            map.transformed(self.coordinates(fragments, Slot::Normal as usize));
-                        let (along_x, along_y) = (
-                            fragments.ddx(|details| details.position),
-                            fragments.ddy(|details| details.position),
-                        );
-                        let scale = self.surface.flat_scale / uv_x.x.mul_sub(uv_y.y, uv_x.y * uv_y.x);
-                        let scale = scale.is_finite().select(scale, F32s::splat(fragments.simd(), 0.0));
-                        let right = along_x.mul_add(uv_y.y, along_y * -uv_x.y) * scale;
-                        let up = along_x.mul_add(uv_y.x, along_y * -uv_x.x) * scale;
-                        let tangent = normal.mul_add(-normal.dot(right), right);
-                        (tangent, F32s::splat(fragments.simd(), 1.0).copysign(normal.cross(tangent).dot(up)))
-                    }
-                };
+            let (tangent, sign) = match self.surface.map(Slot::Normal).filter(|_| !self.uses_tangents()) {
+                None => {
+                    let tangent = fragments.get(|details| details.tangent);
+                    (tangent.truncate(), tangent.w)
+                }
+                Some(map) => {
+                    // The directions in which u grows and v falls, from how both change across the screen.
+                    let uv = self.uv(fragments, Slot::Normal);
+                    let linear = Affine2::from_mat2(map.transform.unwrap_or_default().matrix2);
+                    let (uv_x, uv_y) = (linear * fragments.ddx(|_| uv), linear * fragments.ddy(|_| uv));
+                    let (along_x, along_y) = (
+                        fragments.ddx(|details| details.position),
+                        fragments.ddy(|details| details.position),
+                    );
+                    let scale = self.surface.flat_scale / uv_x.x.mul_sub(uv_y.y, uv_x.y * uv_y.x);
+                    let scale = scale.is_finite().select(scale, F32s::splat(fragments.simd(), 0.0));
+                    let right = along_x.mul_add(uv_y.y, along_y * -uv_x.y) * scale;
+                    let up = along_x.mul_add(uv_y.x, along_y * -uv_x.x) * scale;
+                    let tangent = normal.mul_add(-normal.dot(right), right);
+                    (tangent, F32s::splat(fragments.simd(), 1.0).copysign(normal.cross(tangent).dot(up)))
+                }
+            };
             let (tangent, scale) = (tangent.normalize(), self.surface.look.normal_scale);
             let (x, y) = (texel.x.mul_add(2.0 * scale, -scale), texel.y.mul_add(2.0 * scale, -scale));
             tangent

@@ -2,6 +2,7 @@
 
 use rastrum_math::Affine3A;
 use rastrum_mesh::Mesh;
+use rastrum_raster::Field;
 use rastrum_raster::prelude::*;
 
 use crate::Shading;
@@ -40,9 +41,6 @@ pub(in crate::render) struct Surface<'a> {
 
 pub(super) type BasicFields<S> = <Basics<S> as rastrum_raster::Varyings<S>>::Fields;
 
-/// Texture coordinates, and their derivatives along the screen's x and y.
-pub(super) type Coordinates<S> = [Vec2s<S>; 3];
-
 impl<'a> Surface<'a> {
     pub(super) fn may_see(&self, cluster: usize) -> bool {
         self.culler.as_ref().is_none_or(|culler| culler.may_see(cluster))
@@ -50,13 +48,13 @@ impl<'a> Surface<'a> {
 
     /// A map that the material has, and the mesh has coordinates for.
     #[inline(always)]
-    pub(super) fn map(&self, slot: usize) -> Option<&'a Binding<'a>> {
-        self.look.maps[slot].as_ref().filter(|_| !self.mesh.uvs.is_empty())
+    pub(super) fn map(&self, slot: Slot) -> Option<&'a Binding<'a>> {
+        self.look.maps[slot as usize].as_ref().filter(|_| !self.mesh.uvs.is_empty())
     }
 
     /// Whether a map uses the second set of coordinates, which it does only if there is one.
     #[inline(always)]
-    pub(super) fn uses_second_uvs(&self, slot: usize) -> bool {
+    pub(super) fn uses_second_uvs(&self, slot: Slot) -> bool {
         !self.mesh.second_uvs.is_empty() && self.map(slot).is_some_and(|map| map.second_uvs)
     }
 
@@ -81,7 +79,7 @@ impl<'a> Surface<'a> {
         let zero = Vec4s::splat(vertices.simd(), Vec4::ZERO);
         let mut basics = Basics { uv: zero.truncate().truncate(), facing: zero.truncate(), color: zero };
         if needs_uv {
-            basics.uv = self.uvs(vertices, self.uses_second_uvs(Slot::BaseColor as usize));
+            basics.uv = self.uvs(vertices, self.uses_second_uvs(Slot::BaseColor));
         }
         if self.shading != Shading::Unlit {
             basics.facing = match self.mesh.normals.is_empty() {
@@ -102,15 +100,30 @@ impl<'a> Surface<'a> {
         basics
     }
 
-    /// The material's colour times the vertices' and the map's `texel`. Discards what a mask cuts away.
+    /// A sample of one map at the coordinates `uv`, or white if there is no such map.
+    #[inline(always)]
+    pub(super) fn texel<S: Simd, Sh: Shader>(
+        &self,
+        fragments: &mut Fragments<'_, S, Sh>,
+        slot: Slot,
+        uv: Field<Vec2s<S>>,
+    ) -> Vec4s<S> {
+        match self.map(slot) {
+            Some(map) => {
+                fragments.sample_transformed(map.texture, &map.sampler, map.transform.as_ref(), |_| uv)
+            }
+            None => Vec4s::splat(fragments.simd(), Vec4::ONE),
+        }
+    }
+
+    /// The material's colour times the vertices' and the map's. Discards what a mask cuts away.
     #[inline(always)]
     pub(super) fn base_color<S: Simd, Sh: Shader>(
         &self,
         fragments: &mut Fragments<'_, S, Sh>,
         basics: BasicFields<S>,
-        texel: Vec4s<S>,
     ) -> Vec4s<S> {
-        let mut color = texel * self.look.base_color;
+        let mut color = self.texel(fragments, Slot::BaseColor, basics.uv) * self.look.base_color;
         if self.has_colors() {
             color *= fragments.get(|_| basics.color);
         }
@@ -118,24 +131,6 @@ impl<'a> Surface<'a> {
             fragments.discard(color.w.simd_lt(cutoff));
         }
         if self.look.has_alpha { color } else { color.truncate().extend(1.0) }
-    }
-
-    /// The base colour of a shader that reads no other map.
-    #[inline(always)]
-    pub(super) fn mapped_base_color<S: Simd, Sh: Shader>(
-        &self,
-        fragments: &mut Fragments<'_, S, Sh>,
-        basics: BasicFields<S>,
-    ) -> Vec4s<S> {
-        let texel = match self.map(Slot::BaseColor as usize) {
-            Some(map) => map.sample([
-                fragments.get(|_| basics.uv),
-                fragments.ddx(|_| basics.uv),
-                fragments.ddy(|_| basics.uv),
-            ]),
-            None => Vec4s::splat(fragments.simd(), Vec4::ONE),
-        };
-        self.base_color(fragments, basics, texel)
     }
 
     /// The unit normal of the front side.
@@ -174,20 +169,5 @@ impl<'a> Surface<'a> {
     #[inline(always)]
     fn has_colors(&self) -> bool {
         !self.mesh.colors.is_empty() && !self.look.is_plain
-    }
-}
-
-impl Binding<'_> {
-    #[inline(always)]
-    pub(super) fn transformed<S: Simd>(&self, [uv, ddx, ddy]: Coordinates<S>) -> Coordinates<S> {
-        let Some(transform) = self.transform else { return [uv, ddx, ddy] };
-        let linear = rastrum_math::Affine2::from_mat2(transform.matrix2);
-        [transform * uv, linear * ddx, linear * ddy]
-    }
-
-    #[inline(always)]
-    pub(super) fn sample<S: Simd>(&self, coordinates: Coordinates<S>) -> Vec4s<S> {
-        let [uv, ddx, ddy] = self.transformed(coordinates);
-        self.texture.sample(&self.sampler, uv, ddx, ddy)
     }
 }
