@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use rastrum_math::UVec2;
-use rastrum_math::memory::prefer_huge_pages;
 
-use crate::target::check_size;
+use crate::target::{check_size, zeroed_words};
 use crate::{ColorSpace, DataTexture, Error, Format, Target, Texture};
 
 /// A picture in memory, to draw into and then to read or to use as a texture.
@@ -22,12 +21,11 @@ impl Canvas {
     /// A canvas of zeros.
     ///
     /// # Errors
-    /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE).
+    /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE), or memory runs out.
     pub fn new(size: UVec2, format: Format) -> Result<Self, Error> {
         check_size(size)?;
         let len = size.element_product() as usize * (format.bytes_per_pixel() / 4);
-        let mut memory = vec![0_u32; len + 15];
-        prefer_huge_pages(&mut memory);
+        let memory = zeroed_words(len + 15)?;
         let start = memory.as_ptr().align_offset(64).min(15);
         Ok(Self { memory, pixels: start..start + len, size, format })
     }

@@ -12,6 +12,9 @@ pub enum Error {
     /// A target or texture has no pixels, or a side above [`MAX_SIZE`].
     #[error("a size of {}x{} is outside the limits of 1 to {MAX_SIZE} a side", .0.x, .0.y)]
     Size(UVec2),
+    /// There is no memory for a canvas or texture.
+    #[error("there is not enough memory for {0} bytes of pixels")]
+    OutOfMemory(usize),
     /// A buffer cannot hold the pixels that it should.
     #[error("the buffer has {found} bytes, but {needed} are needed")]
     BufferTooShort { needed: usize, found: usize },

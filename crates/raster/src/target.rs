@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 use rastrum_math::UVec2;
+use rastrum_math::memory::prefer_huge_pages;
 
 use crate::Error;
 
@@ -126,4 +127,11 @@ pub(crate) fn check_size(size: UVec2) -> Result<(), Error> {
 
 pub(crate) fn check_length(needed: usize, found: usize) -> Result<(), Error> {
     if found < needed { Err(Error::BufferTooShort { needed, found }) } else { Ok(()) }
+}
+
+/// `len` zeros for pixels, whose pages cost nothing until they are written.
+pub(crate) fn zeroed_words(len: usize) -> Result<Vec<u32>, Error> {
+    let mut words = bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory(len.saturating_mul(4)))?;
+    prefer_huge_pages(&mut words);
+    Ok(words)
 }

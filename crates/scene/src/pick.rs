@@ -8,6 +8,9 @@ use rastrum_mesh::Topology;
 use crate::Scene;
 pub(crate) use tree::TriangleTree;
 
+/// From about this many triangles on, making a tree takes more than a millisecond.
+const SLOW_TO_SORT: usize = 50_000;
+
 /// Where a ray meets a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -58,6 +61,17 @@ impl Scene {
             }
         }
         nearest
+    }
+
+    /// Makes now the trees of the meshes that are large enough to hold up a first pick.
+    pub fn prepare_picking(&self) {
+        for geometry in &self.geometries {
+            if geometry.mesh().topology == Topology::Triangles
+                && geometry.mesh().primitive_count() >= SLOW_TO_SORT
+            {
+                geometry.triangle_tree();
+            }
+        }
     }
 }
 

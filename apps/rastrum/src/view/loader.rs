@@ -1,12 +1,10 @@
 //! Loads the current file away from the window's thread, and again whenever it changes on disk.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rastrum_math::{DVec3, Ray};
 use rastrum_scene::{Scene, Settings};
 use rastrum_window::Waker;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -17,8 +15,6 @@ use crate::{Outcome, terminal};
 
 /// A file that has been left alone for this long is taken to be whole.
 const SETTLE: Duration = Duration::from_millis(150);
-/// From about this many triangles on, sorting a mesh for its first pick would hold up the window.
-const SLOW_TO_PICK: usize = 50_000;
 
 pub struct Model {
     pub scene: Scene,
@@ -118,15 +114,6 @@ impl Worker {
 
 /// Does what the first frame and the first picks would have to, and returns what is wrong with the images.
 fn prepare(scene: &Scene) -> Vec<String> {
-    let mut seen = HashSet::new();
-    for object in &scene.objects {
-        for part in &object.parts {
-            let mesh = scene.mesh(part.mesh);
-            if mesh.primitive_count() >= SLOW_TO_PICK && seen.insert(part.mesh) {
-                let origin = object.transform.transform_point3(mesh.bounds().center());
-                scene.pick(&Ray { origin, direction: DVec3::X });
-            }
-        }
-    }
+    scene.prepare_picking();
     scene.prepare(&Settings::default())
 }

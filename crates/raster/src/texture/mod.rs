@@ -10,14 +10,13 @@ mod taps;
 
 use rastrum_math::UVec2;
 use rastrum_math::lanes::{ExtractToken, F32s, Row, Simd, Vec2s, Vec4s, dispatch};
-use rastrum_math::memory::prefer_huge_pages;
 
 pub use data::DataTexture;
 pub use sampler::{AddressMode, FilterMode, Sampler};
 
 use self::layout::Layout;
 pub(crate) use self::taps::{Lookup, Taps};
-use crate::target::{check_length, check_size};
+use crate::target::{check_length, check_size, zeroed_words};
 use crate::{Error, VectorLevel};
 
 /// What a texture's bytes mean. Alpha is never encoded.
@@ -42,7 +41,7 @@ impl Texture {
     /// A texture from rows of red, green, blue and alpha bytes, from the top.
     ///
     /// # Errors
-    /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE), or there are too few bytes.
+    /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE), there are too few bytes, or memory runs out.
     pub fn from_rgba(size: UVec2, bytes: &[u8], color_space: ColorSpace) -> Result<Self, Error> {
         Self::from_texels(size, bytes, color_space, u32::from_le_bytes)
     }
@@ -114,8 +113,7 @@ impl Texture {
         check_length(size.element_product() as usize * BYTES, bytes.len())?;
         let (_, level) = VectorLevel::best()?.or_lower();
         let layout = Layout::new(size);
-        let mut texture = Self { words: vec![0; layout.len], layout, size, color_space };
-        prefer_huge_pages(&mut texture.words);
+        let mut texture = Self { words: zeroed_words(layout.len)?, layout, size, color_space };
         dispatch!(level, simd => {
             texture.fill_first_level(bytes.as_chunks().0, word);
             texture.finish_levels(simd);
