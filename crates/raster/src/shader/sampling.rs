@@ -128,10 +128,10 @@ impl SampleCache {
         let mut table = [inputs.batch.table[request.uv], inputs.batch.table[request.uv + 1]];
         if let Some(&transform) = request.transform {
             // The first corner's value is a point, and its changes to the others are vectors.
-            for corner in 0..3 {
-                let transform = if corner == 0 { transform } else { Affine2::from_mat2(transform.matrix2) };
-                let uv = transform * Vec2s::new(table[0][corner].f32s(simd), table[1][corner].f32s(simd));
-                (table[0][corner], table[1][corner]) = (Row::of(uv.x), Row::of(uv.y));
+            let ([us, vs], linear) = (&mut table, Affine2::from_mat2(transform.matrix2));
+            for ((u, v), transform) in us.iter_mut().zip(vs).zip([transform, linear, linear]) {
+                let uv = transform * Vec2s::new(u.f32s(simd), v.f32s(simd));
+                (*u, *v) = (Row::of(uv.x), Row::of(uv.y));
             }
         }
         for group in groups {
