@@ -115,6 +115,17 @@ impl BlendState {
         alpha: BlendComponent::sum(BlendFactor::One, BlendFactor::One),
     };
 
+    /// The same blend onto a target that stores no alpha, which so counts as 1.
+    pub(crate) fn onto_opaque(self) -> Self {
+        let fixed = |factor| match factor {
+            BlendFactor::DstAlpha => BlendFactor::One,
+            BlendFactor::OneMinusDstAlpha => BlendFactor::Zero,
+            other => other,
+        };
+        let (src_factor, dst_factor) = (fixed(self.color.src_factor), fixed(self.color.dst_factor));
+        Self { color: BlendComponent { src_factor, dst_factor, ..self.color }, ..self }
+    }
+
     #[inline(always)]
     pub(crate) fn apply<S: Simd>(self, src: Vec4s<S>, dst: Vec4s<S>) -> Vec4s<S> {
         Vec4s::new(

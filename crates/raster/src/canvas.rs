@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rastrum_math::UVec2;
 
+use crate::encoding::Encoding;
 use crate::target::{check_size, zeroed_words};
-use crate::{ColorSpace, DataTexture, Error, Format, Target, Texture};
+use crate::{DataTexture, Error, Format, Target, Texture};
 
 /// A picture in memory, to draw into and then to read or to use as a texture.
 #[derive(Clone, Debug)]
@@ -71,15 +72,21 @@ impl Canvas {
         bytemuck::cast_slice(self.words())
     }
 
-    /// A copy of an `Rgba8` canvas, with mipmaps, for shaders to sample.
+    /// A copy of an 8-bit canvas, with mipmaps, for shaders to sample.
     ///
     /// # Errors
     /// If the canvas has another format.
     pub fn to_texture(&self) -> Result<Texture, Error> {
+        let Encoding::Bytes(space) = Encoding::of(self.format) else {
+            return Err(Error::Format { format: self.format, purpose: "a colour texture" });
+        };
         match self.format {
-            Format::Rgba8Unorm => Texture::from_rgba(self.size, self.bytes(), ColorSpace::Unorm),
-            Format::Rgba8Srgb => Texture::from_rgba(self.size, self.bytes(), ColorSpace::Srgb),
-            format => Err(Error::Format { format, purpose: "a colour texture" }),
+            Format::Xrgb8Unorm | Format::Xrgb8Srgb => {
+                Texture::from_texels(self.size, self.bytes(), space, |[blue, green, red, _]| {
+                    u32::from_le_bytes([red, green, blue, 255])
+                })
+            }
+            _ => Texture::from_rgba(self.size, self.bytes(), space),
         }
     }
 

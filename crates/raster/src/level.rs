@@ -21,7 +21,7 @@ pub enum VectorLevel {
 }
 
 impl VectorLevel {
-    /// The environment variable that caps the level for a whole process: `baseline`, `sse4.2`, `avx2` or `avx512`.
+    /// The environment variable that caps [`Self::best`]: `baseline`, `sse4.2`, `avx2` or `avx512`.
     pub const VARIABLE: &str = "RASTRUM_SIMD";
 
     const NAMED: [(Self, &str); 4] = [

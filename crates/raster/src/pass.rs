@@ -11,7 +11,8 @@ pub enum Samples {
     #[default]
     One,
     /// Four on the standard rotated grid, averaged when the pass ends. A primitive is still shaded
-    /// once in each pixel, at the centre, or nearer to itself if that lies far outside it. A depth target gets the first sample.
+    /// once in each pixel: at the centre, or nearer to itself if that lies far outside it.
+    /// A depth target gets the first sample.
     Four,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Pass<'a> {
         Self { clear_color: None, ..self }
     }
 
-    /// Tests against what the depth target holds, if there is one.
+    /// Tests against what the depth target holds, if there is one. That must lie within 0..1.
     pub fn keep_depth(self) -> Self {
         Self { keep_depth: true, ..self }
     }

@@ -6,7 +6,8 @@ use rastrum_math::glam::IVec2;
 use rastrum_math::{UVec2, Vec3, vec2, vec3};
 
 use crate::{
-    CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor, Viewport,
+    BlendState, CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor,
+    Viewport,
 };
 
 /// What a draw's primitives look like on the screen.
@@ -60,6 +61,7 @@ pub(crate) struct Plan {
     /// The pixels that lie in the target, the viewport and the scissor.
     pub rect: Rect,
     pub samples: Samples,
+    pub blend: Option<BlendState>,
 }
 
 impl Plan {
@@ -118,6 +120,10 @@ impl Plan {
             offset: vec3(viewport.x + half.x, viewport.y + half.y, viewport.min_depth),
             rect: drawable_pixels(output.size, &viewport, state.scissor),
             samples: output.samples,
+            blend: match output.format {
+                Some(Format::Xrgb8Unorm | Format::Xrgb8Srgb) => state.blend.map(BlendState::onto_opaque),
+                _ => state.blend,
+            },
         })
     }
 }

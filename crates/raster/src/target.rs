@@ -129,7 +129,7 @@ pub(crate) fn check_length(needed: usize, found: usize) -> Result<(), Error> {
     if found < needed { Err(Error::BufferTooShort { needed, found }) } else { Ok(()) }
 }
 
-/// `len` zeros for pixels, whose pages cost nothing until they are written.
+/// `len` zeros for pixels.
 pub(crate) fn zeroed_words(len: usize) -> Result<Vec<u32>, Error> {
     let mut words = bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory(len.saturating_mul(4)))?;
     prefer_huge_pages(&mut words);

@@ -50,13 +50,13 @@ pub struct Image {
     name: String,
     source: Arc<dyn ImageSource>,
     /// For each colour space: the texture, or why there is none. Clones share them.
-    textures: Arc<[OnceLock<Result<Texture, String>>; 2]>,
+    decoded: Arc<[OnceLock<Result<Decoded, String>>; 2]>,
 }
 
 impl Image {
     /// An image that messages call `name`.
     pub fn new(name: impl Into<String>, source: impl ImageSource + 'static) -> Self {
-        Self { name: name.into(), source: Arc::new(source), textures: Arc::default() }
+        Self { name: name.into(), source: Arc::new(source), decoded: Arc::default() }
     }
 
     /// An image whose texel at each column and row is the RGBA that `texel` gives.
@@ -83,19 +83,35 @@ impl Image {
     /// # Errors
     /// The cause, in words, if the image is damaged.
     pub fn texture(&self, space: ColorSpace) -> Result<&Texture, &str> {
-        let slot = &self.textures[space as usize];
+        let slot = &self.decoded[space as usize];
         // Made outside the lock, since a decoder may use the thread pool whose other tasks would wait here.
-        let texture = slot.get().unwrap_or_else(|| {
-            let texture = self.source.decode().and_then(|Pixels { size, has_alpha, bytes }| {
-                let make = if has_alpha { Texture::from_rgba } else { Texture::from_rgb };
-                make(size, &bytes, space).map_err(|error| error.to_string())
-            });
-            slot.get_or_init(|| texture)
+        let decoded = slot.get().unwrap_or_else(|| {
+            let decoded = self.source.decode().and_then(|pixels| Decoded::new(&pixels, space));
+            slot.get_or_init(|| decoded)
         });
-        texture.as_ref().map_err(String::as_str)
+        decoded.as_ref().map(|decoded| &decoded.texture).map_err(String::as_str)
     }
 
-    pub(crate) fn is_decoded(&self, space: ColorSpace) -> bool {
-        self.textures[space as usize].get().is_some()
+    /// What [`Self::texture`] has made, if it has been called.
+    pub(crate) fn decoded(&self, space: ColorSpace) -> Option<&Result<Decoded, String>> {
+        self.decoded[space as usize].get()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Decoded {
+    pub texture: Texture,
+    pub most_alpha: u8,
+}
+
+impl Decoded {
+    fn new(Pixels { size, has_alpha, bytes }: &Pixels, space: ColorSpace) -> Result<Self, String> {
+        let (texture, most_alpha) = if *has_alpha {
+            let words = bytes.as_chunks().0.iter().map(|texel| u32::from_le_bytes(*texel));
+            (Texture::from_rgba(*size, bytes, space), (words.fold(0, u32::max) >> 24) as u8)
+        } else {
+            (Texture::from_rgb(*size, bytes, space), u8::MAX)
+        };
+        Ok(Self { texture: texture.map_err(|error| error.to_string())?, most_alpha })
     }
 }

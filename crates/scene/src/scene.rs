@@ -156,7 +156,9 @@ impl Scene {
     /// A box around all objects, found quickly from the boxes of their meshes. It is loose around turned ones.
     pub fn rough_bounds(&self) -> Bounds {
         let boxes = self.placed().map(|(object, geometry)| geometry.bounds().transformed(&object.transform));
-        boxes.filter(|bounds| bounds.size().is_finite()).fold(Bounds::EMPTY, Bounds::union)
+        boxes
+            .filter(|bounds| bounds.min.is_finite() && bounds.max.is_finite())
+            .fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// Each part of each object, with its geometry.

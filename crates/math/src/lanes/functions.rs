@@ -1,4 +1,4 @@
-//! The functions that shaders need beyond arithmetic. The polynomials are minimax fits.
+//! The functions that shaders need beyond arithmetic. But for the cosine's, the polynomials are minimax fits.
 
 use super::{Bytes, ExtractToken, F32s, I32s, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdInto};
 use crate::separately;

@@ -14,8 +14,11 @@ mod vectors;
 pub use fearless_simd::prelude::*;
 pub use fearless_simd::{self, Level, dispatch};
 pub use functions::LaneMath;
-pub use gather::{Gather, Squares, gather_words, prefetch};
+pub use gather::Gather;
+#[doc(hidden)]
+pub use gather::{Squares, gather_words, prefetch};
 pub use row::Row;
+#[doc(hidden)]
 pub use shuffle::permute;
 pub use vectors::{Vec2s, Vec3s, Vec4s};
 

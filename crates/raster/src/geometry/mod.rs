@@ -43,9 +43,10 @@ pub(crate) struct Assembler {
 }
 
 impl Assembler {
-    /// Passes to `emit`, in order, what can be seen within `rect` of up to a cluster of `run`'s primitives. `numbers` gives
-    /// 16 of their numbers from any offset. With the shapes come their source, and whether they were clipped,
-    /// which may make several of one primitive.
+    /// Passes to `emit`, in order, what can be seen within `rect` of up to a cluster of `run`'s primitives.
+    ///
+    /// `numbers` gives 16 of their numbers from any offset. With the shapes come their source, and whether they
+    /// were clipped, which may make several of one primitive.
     #[inline(always)]
     pub fn assemble<S: Simd>(
         &mut self,
@@ -67,6 +68,7 @@ impl Assembler {
 
         for batch in &*batches {
             self.pieces.clear();
+            // Piece 0 is the batch itself. If that needs clipping, the pieces that it leaves follow.
             let mut piece = 0;
             while piece <= self.pieces.len() {
                 let corners = if piece == 0 { batch } else { &self.pieces[piece - 1] };
@@ -124,7 +126,9 @@ fn take_edges<S: Simd>(simd: S, state: &State, corners: &mut Corners) {
     separately!(simd, {
         let point = inlined!(|corner: usize| {
             let position = Vec4s::from_rows(simd, &corners.positions[corner]);
-            Vec3s::new(position.x, position.y, position.w)
+            // Scaling a corner changes no sign, and keeps the products in range.
+            let size = position.x.abs().max(position.y.abs()).max(position.w.abs());
+            Vec3s::new(position.x, position.y, position.w) / size
         });
         // This determinant tells the winding even of a triangle that reaches behind the camera.
         let turn = point(0).dot((point(1) - point(0)).cross(point(2) - point(0)));

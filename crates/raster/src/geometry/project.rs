@@ -18,6 +18,9 @@ const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
 /// under 24,576 pixels, so that an edge's function fits 32 bits across a tile.
 pub(super) const GUARD_BAND: [f32; 2] = [-3072.0, MAX_SIZE as f32 + 3072.0];
 
+/// How far four samples lie from the centre along either axis, at most.
+const SAMPLE_REACH: i32 = sample_offsets(4)[1][0] - 128;
+
 /// Where in a pixel each sample lies, in subpixels.
 pub(crate) const fn sample_offsets(samples: usize) -> &'static [[i32; 2]] {
     if samples == 1 { &[[128, 128]] } else { &[[96, 32], [224, 96], [32, 160], [160, 224]] }
@@ -78,6 +81,14 @@ impl<S: Simd> Projected<S> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Corner<S: Simd> {
+    x: I32s<S>,
+    y: I32s<S>,
+    depth: F32s<S>,
+    inverse_w: F32s<S>,
+}
+
 /// The shapes of `corners`, or `None` if some need clipping first.
 #[inline(always)]
 pub(super) fn project<S: Simd>(
@@ -96,7 +107,7 @@ pub(super) fn project<S: Simd>(
         let (y, y_inside) = snap(clip.y * inverse_w, plan.scale.y, plan.offset.y);
         inside &= x_inside & y_inside & clip.z.simd_ge(0.0) & clip.z.simd_le(clip.w);
         in_front &= inverse_w.simd_gt(0.0) & inverse_w.simd_lt(f32::INFINITY);
-        (x, y, (clip.z * inverse_w).mul_add(plan.scale.z, plan.offset.z), inverse_w)
+        Corner { x, y, depth: (clip.z * inverse_w).mul_add(plan.scale.z, plan.offset.z), inverse_w }
     });
     let a = screen(0);
     let b = if plan.figure == Figure::Point { a } else { screen(1) };
@@ -113,9 +124,9 @@ pub(super) fn project<S: Simd>(
     }
 
     let [x, y] = match plan.figure {
-        Figure::Point => square(state.point_size, a.0, a.1),
-        Figure::Line | Figure::Edge => widen(state.line_width, plan.samples, [a.0, b.0], [a.1, b.1]),
-        Figure::Triangle => [[a.0, b.0, c.0], [a.1, b.1, c.1]],
+        Figure::Point => square(state.point_size, a.x, a.y),
+        Figure::Line | Figure::Edge => widen(state.line_width, plan.samples, [a.x, b.x], [a.y, b.y]),
+        Figure::Triangle => [[a.x, b.x, c.x], [a.y, b.y, c.y]],
     };
     let (fits, exact, estimate) = wide_dot([x[1] - x[0], y[0] - y[1]], [y[2] - y[0], x[2] - x[0]]);
     let area = fits.select(exact.to_float(), estimate);
@@ -125,7 +136,8 @@ pub(super) fn project<S: Simd>(
         _ => (!corners.back, u16::MAX),
     };
 
-    let (first_sample, last_sample) = if plan.samples == Samples::One { (128, 128) } else { (32, 224) };
+    let reach = if plan.samples == Samples::One { 0 } else { SAMPLE_REACH };
+    let (first_sample, last_sample) = (128 - reach, 128 + reach);
     let span = inlined!(|[a, b, c]: [I32s<S>; 3], axis: usize| {
         let (mut least, mut most) = (a.min(b).min(c), a.max(b).max(c));
         if plan.figure != Figure::Triangle {
@@ -137,7 +149,7 @@ pub(super) fn project<S: Simd>(
     });
     let ((left, right), (top, bottom)) = (span(x, 0), span(y, 1));
     live &= kept & (area.simd_ne(0.0) & left.simd_le(right) & top.simd_le(bottom)).to_bitmask() as u16;
-    let (depth, inverse_w) = ([a.2, b.2, c.2], [a.3, b.3, c.3]);
+    let (depth, inverse_w) = ([a.depth, b.depth, c.depth], [a.inverse_w, b.inverse_w, c.inverse_w]);
     Some(Projected { x, y, depth, inverse_w, area, first: [left, top], last: [right, bottom], live, front })
 }
 

@@ -133,6 +133,12 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
         self.discarded |= mask;
     }
 
+    /// Whether all 16 have been discarded, so that the shader may as well return.
+    #[inline(always)]
+    pub fn are_all_discarded(&self) -> bool {
+        self.discarded.all_true()
+    }
+
     /// The vector level, which making lanes from nothing needs.
     #[inline(always)]
     pub fn simd(&self) -> S {

@@ -64,7 +64,7 @@ impl Request<'_> {
     }
 
     #[inline(always)]
-    fn goes(&self, way: &Way) -> bool {
+    fn reads_like(&self, way: &Way) -> bool {
         self.bits() == way.bits && self.transform == way.transform.as_ref()
     }
 }
@@ -77,21 +77,28 @@ pub(super) struct SampleCache {
     colors: [[[Row; 4]; GROUPS]; SLOTS + 1],
     lookups: [Lookup; GROUPS],
     taps: [Taps; GROUPS],
-    /// What `taps` hold: the texture's size, how it is read, and for which groups.
-    taps_key: (UVec2, Way, Range<usize>),
+    tapped: Tapped,
+}
+
+/// What the taps were last found for.
+#[derive(Clone, Debug, Default)]
+struct Tapped {
+    size: UVec2,
+    way: Way,
+    groups: Range<usize>,
 }
 
 impl SampleCache {
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.len, self.taps_key.2) = (0, 0..0);
+        (self.len, self.tapped.groups) = (0, 0..0);
     }
 
     /// The colours of `group`. Groups must ask in rising order.
     #[inline(always)]
     pub fn get(&mut self, level: Level, inputs: Inputs, group: usize, request: Request) -> &[Row; 4] {
         for slot in 0..self.len.min(SLOTS) {
-            if self.keys[slot].0 == request.address() && request.goes(&self.keys[slot].1) {
+            if self.keys[slot].0 == request.address() && request.reads_like(&self.keys[slot].1) {
                 return &self.colors[slot][group];
             }
         }
@@ -106,10 +113,12 @@ impl SampleCache {
         let (mut groups, way) =
             (first..first + 1, Way { bits: request.bits(), transform: request.transform.copied() });
         if let Some(key) = self.keys.get_mut(slot) {
-            (*key, self.len, groups.end) = ((request.address(), way), slot + 1, inputs.places.len());
+            *key = (request.address(), way);
+            self.len += 1;
+            groups.end = inputs.places.len();
         }
-        let (size, known_way, known_groups) = &self.taps_key;
-        if !(*known_groups == groups && *size == texture.size() && request.goes(known_way)) {
+        let known = &self.tapped;
+        if !(known.groups == groups && known.size == texture.size() && request.reads_like(&known.way)) {
             dispatch!(level, simd => self.look_up(simd, inputs, groups.clone(), request));
             texture.find_taps(
                 level,
@@ -117,7 +126,7 @@ impl SampleCache {
                 &self.lookups[groups.clone()],
                 &mut self.taps[groups.clone()],
             );
-            self.taps_key = (texture.size(), way, groups.clone());
+            self.tapped = Tapped { size: texture.size(), way, groups: groups.clone() };
         }
         texture.mix(level, &self.taps[groups.clone()], &mut self.colors[slot][groups]);
         &self.colors[slot][first]

@@ -10,7 +10,7 @@ use super::{Fragments, Shader, Vertices};
 /// A shader made of two ordinary closures: the easiest way to start, and several times slower than lanes.
 ///
 /// The first gives a vertex's clip position and `N` floats. The second gets those floats, interpolated,
-/// and gives a colour.
+/// and gives a colour; [`Texture::sample_one`](crate::Texture::sample_one) reads a texture for it.
 #[derive(Debug)]
 pub struct ScalarShader<V, Vs, Fs, const N: usize> {
     vertex: Vs,

@@ -8,8 +8,8 @@ mod mipmap;
 mod sampler;
 mod taps;
 
-use rastrum_math::UVec2;
-use rastrum_math::lanes::{ExtractToken, F32s, Row, Simd, Vec2s, Vec4s, dispatch};
+use rastrum_math::lanes::{ExtractToken, F32s, Level, Row, Simd, SimdBase, Vec2s, Vec4s, dispatch};
+use rastrum_math::{UVec2, Vec2, Vec4};
 
 pub use data::DataTexture;
 pub use sampler::{AddressMode, FilterMode, Sampler};
@@ -66,9 +66,11 @@ impl Texture {
         texel: impl Fn(u32, u32) -> [u8; 4],
     ) -> Result<Self, Error> {
         check_size(size)?;
-        let texels: Vec<[u8; 4]> =
-            (0..size.element_product()).map(|i| texel(i % size.x, i / size.x)).collect();
-        Self::from_rgba(size, texels.as_flattened(), color_space)
+        let mut words = zeroed_words(size.element_product() as usize)?;
+        for (index, word) in (0..).zip(&mut words) {
+            *word = u32::from_le_bytes(texel(index % size.x, index / size.x));
+        }
+        Self::from_rgba(size, bytemuck::cast_slice(&words), color_space)
     }
 
     /// Width and height of the first level.
@@ -95,6 +97,11 @@ impl Texture {
         self.look_up(level.token(), sampler, Lookup::at_level(uv, level))
     }
 
+    /// The colour at one `uv` in the full-size level, for a [`ScalarShader`](crate::ScalarShader) or any other plain code.
+    pub fn sample_one(&self, sampler: &Sampler, uv: Vec2) -> Vec4 {
+        dispatch!(Level::baseline(), simd => self.sample_level(sampler, Vec2s::splat(simd, uv), F32s::splat(simd, 0.0)).lane(0))
+    }
+
     #[inline(always)]
     fn look_up<S: Simd>(&self, simd: S, sampler: &Sampler, lookup: Lookup) -> Vec4s<S> {
         let (mut taps, mut colors) = ([Taps::default()], [[Row::default(); 4]]);
@@ -103,7 +110,7 @@ impl Texture {
         Vec4s::from_rows(simd, &colors[0])
     }
 
-    fn from_texels<const BYTES: usize>(
+    pub(crate) fn from_texels<const BYTES: usize>(
         size: UVec2,
         bytes: &[u8],
         color_space: ColorSpace,

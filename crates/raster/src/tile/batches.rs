@@ -199,7 +199,7 @@ impl Batches {
                 }
                 self.queue.drain(simd, &mut batch, surface);
             }
-        },);
+        });
         self.reset();
         if self.serial > u32::MAX / LANES as u32 - 2 * MOST_WAITING as u32 {
             self.serial = 0;

@@ -88,6 +88,11 @@ impl<'a> Frame<'a> {
         [&self.color, &self.depth].into_iter().flatten().for_each(|target| target.prefetch(tile));
     }
 
+    #[inline(always)]
+    fn cleared_depths<S: Simd>(&self, simd: S) -> Row {
+        Row::of(depth_bits(F32s::splat(simd, self.clear_depth)))
+    }
+
     /// Finishes a tile in which nothing is drawn.
     #[inline(always)]
     pub(super) fn clear<S: Simd>(&self, simd: S, tile: Rect) {
@@ -100,7 +105,7 @@ impl<'a> Frame<'a> {
             );
         }
         if let (Some(target), false) = (&self.depth, self.keep_depth) {
-            let depth = Row::of(depth_bits(F32s::splat(simd, self.clear_depth)));
+            let depth = self.cleared_depths(simd);
             target.write(
                 tile,
                 #[inline(always)]
@@ -113,7 +118,7 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn load<S: Simd, const N: usize>(&self, simd: S, surface: &mut Surface<N>) {
         separately!(simd, {
-            let clear_depth = Row::of(depth_bits(F32s::splat(simd, self.clear_depth)));
+            let clear_depth = self.cleared_depths(simd);
             for sample in surface.samples.as_flattened_mut() {
                 sample.depth = clear_depth;
             }

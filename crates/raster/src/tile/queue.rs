@@ -128,7 +128,7 @@ impl Queue {
                 let any_discarded = queue.shade(simd, batch, surface);
                 queue.write(simd, batch.run, any_discarded, surface);
                 queue.clear();
-            },);
+            });
         }
         if self.len > 0 {
             out_of_line(simd, self, batch, surface);
@@ -172,7 +172,7 @@ impl Queue {
         let Some(encoding) = surface.encoding.filter(|_| state.color_write) else { return };
         // The common cases are spelled out, so that each is compiled with its choices made.
         const UNORM: Encoding = Encoding::Bytes(ColorSpace::Unorm);
-        match (encoding, state.blend) {
+        match (encoding, run.plan.blend) {
             (UNORM, None) => self.replace(simd, UNORM, surface),
             (_, None) => self.replace(simd, encoding, surface),
             (UNORM, Some(BlendState::ALPHA_BLENDING)) => {

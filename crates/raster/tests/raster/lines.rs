@@ -105,6 +105,14 @@ fn a_wire_triangle_is_its_three_lines_and_is_culled_like_a_filled_one() {
     let found = floats(&mut Rasterizer::new(), SIZE, draw(wire(CullMode::Back)));
     assert!(found.iter().filter(|color| **color != Vec4::ZERO).count() > 200);
     assert!(found.iter().zip(outline).all(|(found, expected)| found.abs_diff_eq(expected, 1e-4)));
+    let huge: Vec<_> = vertices
+        .iter()
+        .map(|&vertex| Vertex { position: vertex.position * 2.0_f32.powi(60), ..vertex })
+        .collect();
+    assert_eq!(
+        counts(&huge, wire(CullMode::Back), Samples::One),
+        counts(&vertices, wire(CullMode::Back), Samples::One)
+    );
     assert!(counts(&vertices, wire(CullMode::Front), Samples::One).iter().all(|&count| count == 0.0));
 }
 

@@ -154,3 +154,35 @@ fn a_shadow_map_darkens_the_floor_where_geometry_says() {
         assert!(outside.abs() < 0.05 || light.x == f32::from(outside > 0.0), "{pixel}: {light}");
     }
 }
+
+#[test]
+fn a_target_without_alpha_blends_as_if_it_were_opaque_and_can_be_a_texture() {
+    use rastrum_raster::{BlendComponent, BlendFactor};
+    let under = BlendComponent::sum(BlendFactor::DstAlpha, BlendFactor::OneMinusDstAlpha);
+    let state = State { blend: Some(BlendState { color: under, alpha: under }), ..strip() };
+    let vertices = cover_all(|_| vec4(1.0, 0.2, 0.0, 0.0));
+    let canvas = render(
+        &mut Rasterizer::new(),
+        UVec2::ONE,
+        Format::Xrgb8Unorm,
+        Samples::One,
+        &[Draw::new(Probe::default(), &vertices).state(state)],
+    );
+    assert_eq!(canvas.words(), [0x00ff_3300]);
+    assert!(
+        canvas
+            .to_texture()
+            .unwrap()
+            .sample_one(&Sampler::BILINEAR, Vec2::ZERO)
+            .abs_diff_eq(vec4(1.0, 0.2, 0.0, 1.0), 1e-6)
+    );
+}
+
+#[test]
+fn an_integer_target_is_read_back_exactly_and_clamped_at_its_edges() {
+    use rastrum_raster::math::lanes::{Level, dispatch};
+    let ids = [7, u32::MAX, 0x7fa0_0000, 1];
+    let texture = rastrum_raster::DataTexture::new(&ids, uvec2(2, 2), Format::R32Uint).unwrap();
+    let found = dispatch!(Level::new(), simd => *texture.load_integer(I32s::from_fn(simd, |lane| lane as i32 % 4 - 1), I32s::from_fn(simd, |lane| lane as i32 / 4)));
+    assert_eq!(found[..12], [0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3].map(|index| ids[index]));
+}

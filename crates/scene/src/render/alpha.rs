@@ -5,7 +5,7 @@ use rastrum_raster::{Format, Target};
 use rayon::prelude::*;
 
 /// Divides each pixel's colour by its alpha, in the space in which it was multiplied.
-pub(super) fn straighten(target: &mut Target) {
+pub(super) fn straighten(target: &mut Target, background: [u8; 4]) {
     let is_linear = match target.format() {
         Format::Rgba8Srgb => true,
         Format::Rgba8Unorm => false,
@@ -14,11 +14,14 @@ pub(super) fn straighten(target: &mut Target) {
     let decoded: [f32; 256] = std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0));
     let rows: Vec<&mut [u8]> = target.rows_mut().collect();
     rows.into_par_iter().with_min_len(128).for_each(|row| {
-        for [color @ .., alpha] in
-            row.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| (1..255).contains(&pixel[3]))
-        {
-            let scale = 255.0 / f32::from(*alpha);
-            for byte in color {
+        for pixel in row.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
+            if pixel[3] <= background[3] {
+                // Nothing covers it, and multiplying by a small alpha has cost the colour its precision.
+                *pixel = background;
+                continue;
+            }
+            let scale = 255.0 / f32::from(pixel[3]);
+            for byte in &mut pixel[..3] {
                 let straight = match is_linear {
                     true => 255.0 * linear_to_srgb(decoded[usize::from(*byte)] * scale),
                     false => f32::from(*byte) * scale,

@@ -5,6 +5,7 @@ use rastrum_raster::{ColorSpace, Sampler, Texture};
 use rayon::prelude::*;
 
 use super::{Settings, Shading};
+use crate::image::Decoded;
 use crate::{AlphaMode, Image, Map, Material, Scene};
 
 /// What a material's maps are for.
@@ -19,6 +20,9 @@ pub(super) enum Slot {
 }
 
 const SLOTS: usize = 6;
+
+/// From this alpha on, nothing that lies behind changes a byte.
+pub(super) const SOLID: f32 = 254.5 / 255.0;
 
 /// What a look is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +70,7 @@ impl Purpose {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Binding<'a> {
     pub texture: &'a Texture,
+    most_alpha: u8,
     pub sampler: Sampler,
     pub second_uvs: bool,
     pub transform: Option<Affine2>,
@@ -84,6 +89,8 @@ pub(super) struct Look<'a> {
     pub has_alpha: bool,
     /// Fragments with less alpha are discarded.
     pub cutoff: Option<f32>,
+    /// The look of a blended surface's solid fragments, which are drawn apart.
+    pub solid: Option<Box<Self>>,
     pub double_sided: bool,
     pub base_color: Vec4,
     pub maps: [Option<Binding<'a>>; SLOTS],
@@ -102,9 +109,11 @@ impl<'a> Look<'a> {
     pub fn of_scene(scene: &'a Scene, settings: &Settings, purpose: Purpose) -> Vec<Self> {
         decode_images(scene, purpose);
         let bind = |(map, space): (Map, ColorSpace)| {
-            let image = scene.images.get(map.image.0).filter(|image| image.is_decoded(space))?;
+            let Decoded { texture, most_alpha } =
+                scene.images.get(map.image.0)?.decoded(space)?.as_ref().ok()?;
             Some(Binding {
-                texture: image.texture(space).ok()?,
+                texture,
+                most_alpha: *most_alpha,
                 sampler: settings.texture_filter.map_or(map.sampler, |filter| filter.applied_to(map.sampler)),
                 second_uvs: map.second_uvs,
                 transform: Some(map.transform).filter(|transform| *transform != Affine2::IDENTITY),
@@ -116,6 +125,9 @@ impl<'a> Look<'a> {
             look.maps = purpose.maps(material).map(|map| map.and_then(bind));
             if material.occlusion_map == material.metallic_roughness_map {
                 look.has_packed_occlusion = look.maps[Slot::Occlusion as usize].take().is_some();
+            }
+            if purpose == Purpose::Shaded(Shading::Pbr) {
+                look.set_solid_apart();
             }
             look
         };
@@ -129,6 +141,21 @@ impl<'a> Look<'a> {
             is_plain: true,
             ..Self::untextured(&Material::default(), Purpose::Guide { is_linear: true })
         }
+    }
+
+    /// Exporters often mark a material as blended that is solid all over, or all but its rims. Blending does not
+    /// store depth, so the far side of such a surface would be drawn over the near one.
+    fn set_solid_apart(&mut self) {
+        let most = self.maps[Slot::BaseColor as usize].map_or(u8::MAX, |map| map.most_alpha);
+        if self.has_alpha && self.transmission == 0.0 && self.base_color.w * f32::from(most) / 255.0 >= SOLID
+        {
+            self.solid = Some(Box::new(Self { is_blended: false, cutoff: Some(SOLID), ..self.clone() }));
+        }
+    }
+
+    /// Whether its shader may discard fragments.
+    pub fn may_discard(&self) -> bool {
+        self.cutoff.is_some() || self.solid.is_some()
     }
 
     fn untextured(material: &Material, purpose: Purpose) -> Self {
@@ -145,8 +172,8 @@ impl<'a> Look<'a> {
         let is_faint =
             is_glass && matches!(shading, Shading::Unlit | Shading::HalfLambert) && cutoff.is_none();
         if is_faint {
-            base_color.w =
-                if has_alpha { base_color.w } else { 1.0 } * (1.0 - 0.75 * material.transmission.min(1.0));
+            let alpha = if has_alpha { base_color.w } else { 1.0 };
+            base_color.w = alpha * (1.0 - 0.75 * material.transmission.min(1.0));
         }
         Self {
             shading,
@@ -157,6 +184,7 @@ impl<'a> Look<'a> {
                 && (has_alpha || is_faint || (is_glass && shading == Shading::Pbr)),
             has_alpha: has_alpha || is_faint,
             cutoff,
+            solid: None,
             double_sided: material.double_sided,
             base_color,
             maps: [None; SLOTS],
@@ -190,7 +218,8 @@ pub(super) fn decode_images(scene: &Scene, purpose: Purpose) -> Vec<(&Image, Col
     let images: Vec<_> =
         wanted.into_iter().filter_map(|(image, space)| Some((scene.images.get(image)?, space))).collect();
 
-    let mut missing: Vec<_> = images.iter().filter(|(image, space)| !image.is_decoded(*space)).collect();
+    let mut missing: Vec<_> =
+        images.iter().filter(|(image, space)| image.decoded(*space).is_none()).collect();
     if !missing.is_empty() {
         // The slowest first, so that the threads end together.
         missing.sort_by_key(|(image, _)| std::cmp::Reverse(image.source().file().map_or(0, <[u8]>::len)));

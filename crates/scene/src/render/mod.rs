@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use self::look::{Look, Purpose, color_from_bytes};
 use self::rig::LightRig;
 pub use self::settings::{Channel, Highlight, Lighting, Settings, Shading, TextureFilter, ToneMap};
-use self::shaders::{Classic, Measure, Pbr, Surface};
+use self::shaders::{Classic, Measure, Pbr};
 pub use self::visible::draw_mesh;
 use self::visible::{PER_TASK, View, Visible};
 use crate::Scene;
@@ -96,7 +96,7 @@ impl Renderer {
         target: Target<'_>,
     ) -> Result<(), Error> {
         let is_linear = settings.shading == Shading::Pbr;
-        let (view, mut target) = (View::new(camera, target.size())?, target.with_srgb(is_linear));
+        let (view, mut target) = (View::new(camera, target.size(), settings)?, target.with_srgb(is_linear));
         let rig = LightRig::new(scene, camera, settings);
         let plain = Settings { texture_filter: settings.texture_filter, ..Settings::default() };
         let looks = Look::of_scene(scene, settings, Purpose::Shaded(settings.shading));
@@ -119,7 +119,7 @@ impl Renderer {
             &draws,
         )?;
         if background.w < 1.0 {
-            alpha::straighten(&mut target);
+            alpha::straighten(&mut target, settings.background);
         }
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Renderer {
             Channel::Normals => Format::Rgba32Float,
             Channel::Ids => Format::R32Uint,
         };
-        let (mut canvas, view) = (Canvas::new(size, format)?, View::new(camera, size)?);
+        let (mut canvas, view) = (Canvas::new(size, format)?, View::new(camera, size, settings)?);
         let looks = Look::of_scene(scene, settings, Purpose::Measure);
         let parts = view.visible(scene, &looks, &[])?;
         let forward: Vec3 = camera.forward().as_vec3();
@@ -163,7 +163,10 @@ impl Scene {
         let used = look::decode_images(self, Purpose::Shaded(settings.shading));
         let faults =
             used.iter().filter_map(|(image, space)| Some((image.name(), image.texture(*space).err()?)));
-        faults.map(|(name, cause)| format!("the image {name} is left out: {cause}")).collect()
+        let mut messages: Vec<_> =
+            faults.map(|(name, cause)| format!("the image {name} is left out: {cause}")).collect();
+        messages.dedup();
+        messages
     }
 }
 
@@ -179,10 +182,8 @@ impl<'a> Frame<'a> {
     /// The draws of one part: its back faces if they must come first, its surface, and its edges.
     fn draws(&self, part: &Visible<'a>) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         let mut state = part.state(self.settings);
-        let edges = self.edge_look.filter(|_| part.is_solid() && !part.look.is_guide).map(|look| {
-            // Edges are wide enough to reach in from outside the view, so they are not culled by clusters.
-            let surface =
-                Surface { culler: None, ..self.view.surface(&Visible { look, wash: Vec4::ZERO, ..*part }) };
+        let edges = self.edge_look.filter(|_| part.has_faces() && !part.look.is_guide).map(|look| {
+            let surface = self.view.surface(&Visible { look, wash: Vec4::ZERO, ..*part });
             let shader = Classic { surface, light: Vec3::ZERO };
             part.draw(shader, State { polygon_mode: PolygonMode::Line, ..state })
         });
@@ -192,11 +193,11 @@ impl<'a> Frame<'a> {
             state.depth_bias = DepthBias { constant: -16.0, slope_scale, clamp: 0.0 };
         }
         state.depth_write = !part.look.is_blended;
-        let back =
-            (part.look.is_blended && part.is_solid() && state.cull_mode == CullMode::None).then(|| {
-                state.cull_mode = CullMode::Back;
-                self.shaded(part, State { cull_mode: CullMode::Front, ..state })
-            });
+        let mut back = None;
+        if part.look.is_blended && part.has_faces() && state.cull_mode == CullMode::None {
+            back = Some(self.shaded(part, State { cull_mode: CullMode::Front, ..state }));
+            state.cull_mode = CullMode::Back;
+        }
         [back, Some(self.shaded(part, state)), edges].into_iter().flatten()
     }
 

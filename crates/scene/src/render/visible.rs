@@ -1,6 +1,6 @@
 //! Finds the parts that a camera may see, and the order in which to draw them.
 
-use rastrum_math::{Affine3A, Camera, DAffine3, DMat4, DVec3, DVec4, Frustum, Mat3, UVec2, Vec3, Vec4};
+use rastrum_math::{Affine3A, Camera, DAffine3, DMat4, DVec3, DVec4, Frustum, Mat3, Mat4, UVec2, Vec3, Vec4};
 use rastrum_mesh::{Indices, Mesh, Topology};
 use rastrum_raster::{CompareFunction, CullMode, Draw, FrontFace, Shader, State};
 use rayon::prelude::*;
@@ -29,7 +29,7 @@ pub(super) struct Visible<'a> {
 }
 
 impl<'a> Visible<'a> {
-    /// Puts opaque parts first, in any order, since only what wins a pixel is shaded. Masked ones follow from the
+    /// Puts opaque parts first, in the scene's order, since only what wins a pixel is shaded. Masked ones follow from the
     /// nearest on, which saves shading them, and blended ones from the farthest on.
     pub fn sort(parts: &mut [Self]) {
         let key = |part: &Self| match (part.look.is_blended, part.look.cutoff) {
@@ -44,8 +44,14 @@ impl<'a> Visible<'a> {
     }
 
     /// Whether it is made of triangles.
-    pub fn is_solid(&self) -> bool {
+    pub fn has_faces(&self) -> bool {
         self.geometry.mesh().topology == Topology::Triangles
+    }
+
+    /// If it is squashed flat, the sign of its determinant is mere rounding, and it counts as not mirrored.
+    fn is_mirrored(&self) -> bool {
+        let axes = self.transform.matrix3;
+        axes.determinant() < -1e-12 * axes.x_axis.length() * axes.y_axis.length() * axes.z_axis.length()
     }
 
     /// The state for drawing it opaque.
@@ -53,11 +59,7 @@ impl<'a> Visible<'a> {
         State {
             topology: topology(self.geometry.mesh()),
             cull_mode: if self.look.double_sided { CullMode::None } else { CullMode::Back },
-            front_face: if self.transform.matrix3.determinant() < 0.0 {
-                FrontFace::Cw
-            } else {
-                FrontFace::Ccw
-            },
+            front_face: if self.is_mirrored() { FrontFace::Cw } else { FrontFace::Ccw },
             point_size: settings.point_size,
             line_width: settings.line_width,
             depth_compare: CompareFunction::GreaterEqual,
@@ -94,25 +96,31 @@ pub(super) struct View {
     /// With depth reversed, from 1 at the near plane to 0 at the far one: floats are densest near 0, which
     /// makes up for how perspective crowds far things together.
     to_clip: DMat4,
+    /// Wider than the picture, since points and lines reach in from outside it.
     frustum: Frustum,
+    widening: Mat4,
     eye: DVec3,
     forward: DVec3,
     is_parallel: bool,
 }
 
 impl View {
-    pub fn new(camera: &Camera, size: UVec2) -> Result<Self, Error> {
+    pub fn new(camera: &Camera, size: UVec2, settings: &Settings) -> Result<Self, Error> {
         let (to_clip, (near, far)) = (camera.to_clip(size), camera.projection.depth_range());
-        if !(to_clip.is_finite() && near < far && (near > 0.0 || camera.projection.is_parallel())) {
+        let is_parallel = camera.projection.is_parallel();
+        if !(to_clip.is_finite() && near < far && if is_parallel { far.is_finite() } else { near > 0.0 }) {
             return Err(Error::Camera);
         }
+        let margin = f64::from(settings.point_size.max(settings.line_width));
+        let widening = DMat4::from_scale((size.as_dvec2() / (size.as_dvec2() + margin)).extend(1.0));
         let reverse = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::NEG_Z, DVec4::Z + DVec4::W);
         Ok(Self {
             to_clip: reverse * to_clip,
-            frustum: Frustum::new(&to_clip),
+            frustum: Frustum::new(&(widening * to_clip)),
+            widening: widening.as_mat4(),
             eye: camera.eye(),
             forward: camera.forward(),
-            is_parallel: camera.projection.is_parallel(),
+            is_parallel,
         })
     }
 
@@ -135,7 +143,7 @@ impl View {
                 .iter()
                 .find(|highlight| highlight.object == index)
                 .map_or(Vec4::ZERO, |found| found.color);
-            object.parts.iter().filter_map(move |part| {
+            object.parts.iter().flat_map(move |part| {
                 let (geometry, transform) = (&scene.geometries[part.mesh.0], &object.transform);
                 let bounds = geometry.bounds().transformed(transform);
                 let distance = self.forward.dot(bounds.center() - self.eye);
@@ -147,7 +155,9 @@ impl View {
                     wash,
                     distance,
                 };
-                self.frustum.may_see(&bounds).then_some(visible)
+                let solid = visible.look.solid.as_deref().map(|look| Visible { look, ..visible });
+                let is_seen = self.frustum.may_see(&bounds);
+                solid.into_iter().chain([visible]).filter(move |_| is_seen)
             })
         });
         Ok(parts.collect())
@@ -159,7 +169,7 @@ impl View {
         let anchor = part.geometry.anchor();
         let to_world = *part.transform * DAffine3::from_translation(anchor);
         let linear = to_world.matrix3;
-        let handedness = linear.determinant().signum();
+        let handedness = if part.is_mirrored() { -1.0 } else { 1.0 };
         // The cofactors are the inverse's transpose but for a scale, and exist even if the object is squashed flat.
         let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis];
         let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
@@ -171,9 +181,9 @@ impl View {
                 true => (linear.inverse() * -self.forward).normalize().extend(0.0),
                 false => to_world.inverse().transform_point3(self.eye).extend(1.0),
             };
-            Culler::new(clusters, &to_clip, (!look.double_sided).then_some(eye.as_vec4()))
+            Culler::new(clusters, &(self.widening * to_clip), (!look.double_sided).then_some(eye.as_vec4()))
         });
-        let has_facing = part.is_solid() || !mesh.normals.is_empty();
+        let has_facing = part.has_faces() || !mesh.normals.is_empty();
         Surface {
             mesh,
             look,

@@ -23,7 +23,8 @@ impl Shader for Classic<'_> {
 
     #[inline(always)]
     fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Basics<S> {
-        self.surface.basics(vertices, self.surface.map(Slot::BaseColor).is_some())
+        let surface = &self.surface;
+        surface.basics(vertices, surface.map(Slot::BaseColor).or(surface.map(Slot::Emissive)).is_some())
     }
 
     #[inline(always)]
@@ -37,6 +38,9 @@ impl Shader for Classic<'_> {
                 Shading::Normals => normal * 0.5 + 0.5,
                 _ => color * normal.dot(self.light).mul_add(0.5, 0.5),
             };
+        } else if surface.look.shading == Shading::Pbr {
+            // These are points or lines without normals, which glTF leaves unlit but lets glow.
+            color += surface.texel(fragments, Slot::Emissive, basics.uv).truncate() * surface.look.emissive;
         }
         surface.washed(color).extend(base.w)
     }
@@ -46,6 +50,6 @@ impl Shader for Classic<'_> {
     }
 
     fn may_discard(&self) -> bool {
-        self.surface.look.cutoff.is_some()
+        self.surface.look.may_discard()
     }
 }

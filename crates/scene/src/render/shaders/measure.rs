@@ -51,6 +51,6 @@ impl Shader for Measure<'_> {
     }
 
     fn may_discard(&self) -> bool {
-        self.surface.look.cutoff.is_some()
+        self.surface.look.may_discard()
     }
 }

@@ -58,7 +58,8 @@ impl Shader for Pbr<'_> {
         let (surface, mesh) = (&self.surface, self.surface.mesh);
         let basics = surface.basics(vertices, !mesh.uvs.is_empty());
         let position = surface.position_from_eye(vertices);
-        let mut details = Details { basics, other_uv: basics.uv, position, tangent: basics.color };
+        let tangent = Vec4s::splat(vertices.simd(), Vec4::ZERO);
+        let mut details = Details { basics, other_uv: basics.uv, position, tangent };
         if !mesh.second_uvs.is_empty() {
             details.other_uv = surface.uvs(vertices, !surface.uses_second_uvs(Slot::BaseColor));
         }
@@ -75,6 +76,9 @@ impl Shader for Pbr<'_> {
         let (surface, look, rig, simd) = (&self.surface, self.surface.look, self.rig, fragments.simd());
         let basics = fragments.fields().basics;
         let base = surface.base_color(fragments, basics);
+        if fragments.are_all_discarded() {
+            return base;
+        }
         let packed = self.texel(fragments, Slot::MetallicRoughness);
         let position = fragments.get(|details| details.position);
         let view = match rig.parallel_view {
@@ -139,7 +143,7 @@ impl Shader for Pbr<'_> {
     }
 
     fn may_discard(&self) -> bool {
-        self.surface.look.cutoff.is_some()
+        self.surface.look.may_discard()
     }
 }
 

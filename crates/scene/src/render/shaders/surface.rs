@@ -7,7 +7,7 @@ use rastrum_raster::prelude::*;
 
 use crate::Shading;
 use crate::clusters::Culler;
-use crate::render::look::{Binding, Look, Slot};
+use crate::render::look::{Binding, Look, SOLID, Slot};
 
 varyings! {
     pub(in crate::render) struct Basics<S> {
@@ -129,6 +129,8 @@ impl<'a> Surface<'a> {
         }
         if let Some(cutoff) = self.look.cutoff {
             fragments.discard(color.w.simd_lt(cutoff));
+        } else if self.look.solid.is_some() {
+            fragments.discard(color.w.simd_ge(SOLID));
         }
         if self.look.has_alpha { color } else { color.truncate().extend(1.0) }
     }
