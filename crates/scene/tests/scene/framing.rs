@@ -64,6 +64,18 @@ fn a_single_view_touches_the_margin_and_is_centred() {
 }
 
 #[test]
+fn a_very_wide_lens_keeps_the_scene_centred_and_within_the_margin() {
+    for (scene, degrees) in
+        varied_scenes().iter().flat_map(|scene| [120.0, 140.0, 170.0].map(|fov| (scene, fov)))
+    {
+        let framing = Framing { fov_y: f64::to_radians(degrees), ..Framing::default() };
+        let [before, after] = gaps(scene, &scene.frame(Viewpoint::default(), &framing, SIZE), SIZE);
+        assert!(before.min_element() > framing.margin - 1e-6, "{degrees}: {before}");
+        assert!(before.abs_diff_eq(after, 1e-6), "{degrees}: {before} {after}");
+    }
+}
+
+#[test]
 fn one_fit_holds_for_every_view_and_is_tight_for_one() {
     for (scene, framing) in
         varied_scenes().iter().flat_map(|scene| framings().map(|framing| (scene, framing)))
