@@ -9,6 +9,7 @@ mod mesh;
 mod render;
 mod shot;
 mod terminal;
+mod values;
 mod view;
 
 use std::process::ExitCode;

@@ -114,7 +114,8 @@ impl Shape {
 impl Generate {
     pub fn run(self) -> Outcome {
         // clap cannot require an option that may come on either side of the shape.
-        let output = self.output.ok_or("name the file to write with --output FILE")?;
+        let output =
+            self.output.unwrap_or_else(|| terminal::usage_error("name the file to write with --output FILE"));
         let format = Format::of_path(&output)?;
         let mut mesh = self.shape.build().map_err(|error| format!("{}: {error}", output.display()))?;
         if self.flat {
@@ -122,6 +123,10 @@ impl Generate {
         }
         if self.clockwise {
             mesh.reverse_winding();
+        }
+        if format == Format::Stl {
+            // Nobody asked for these, so their loss is worth no warning.
+            (mesh.normals, mesh.uvs) = Default::default();
         }
         let warnings = if matches!(format, Format::Glb | Format::Gltf) {
             // As the other formats are drawn, so that an open shape shows from both sides.
@@ -136,16 +141,4 @@ impl Generate {
         terminal::warnings(&output, warnings);
         Ok(())
     }
-}
-
-/// Reads `N` numbers with commas between them.
-fn numbers<const N: usize>(text: &str) -> Outcome<[f32; N]> {
-    let numbers = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<f32>, _>>();
-    let numbers = numbers.ok().and_then(|numbers| numbers.try_into().ok());
-    numbers.ok_or_else(|| format!("'{text}' is not {N} numbers with commas between them").into())
-}
-
-/// Reads the sides of a box: `N` numbers, or one for them all.
-fn sides<const N: usize>(text: &str) -> Outcome<[f32; N]> {
-    text.trim().parse().map(|side| [side; N]).or_else(|_| numbers(text))
 }

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rastrum_gallery::Demo;
-use rastrum_io::{Aim, Channels, Event, Inputs, OutputPattern, Picture, Product, RenderJob, read_cameras};
+use rastrum_io::{
+    Aim, AnimationFormat, Channels, Event, Inputs, OutputPattern, Picture, PictureFormat, Product, RenderJob,
+    read_cameras,
+};
 use rastrum_scene::{Canvas, Format};
 
 use crate::loading::Loading;
@@ -124,6 +127,12 @@ impl Render {
             job.product = Product::DataSet(channels);
         } else if series.turntable.is_some() && !output.numbers_frames() {
             job.product = Product::Animation { frames_per_second: series.fps.unwrap_or(30) };
+        } else if AnimationFormat::of_path(&self.output).is_ok()
+            && PictureFormat::of_path(&self.output).is_err()
+        {
+            terminal::usage_error(
+                "a .gif or .apng holds a whole turntable: it takes --turntable N, and no {frame}",
+            );
         }
         Ok(job)
     }

@@ -18,6 +18,12 @@ pub fn parse_arguments<T: Parser>() -> T {
     })
 }
 
+/// Ends the program as for any wrong command line.
+pub fn usage_error(message: &str) -> ! {
+    error(message);
+    process::exit(2)
+}
+
 /// Prints one line of results, and ends the program quietly if nobody is reading any more.
 pub fn line(text: impl Display) -> Outcome {
     match writeln!(io::stdout(), "{}", printable(text)) {

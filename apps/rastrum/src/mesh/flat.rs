@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use rastrum_mesh::Shape;
 use rastrum_mesh::shapes::{Cube, HeightField, Plane, Platonic, PointCloud, Pyramid, Region, Solid};
 
-use super::{Built, sides};
+use super::Built;
+use crate::values::sides;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]

@@ -6,8 +6,9 @@ use rastrum_math::{Vec2, Vec3, vec2, vec3};
 use rastrum_mesh::Shape;
 use rastrum_mesh::shapes::{Curve, Extrusion, Lathe, Surface, TorusKnot, Tube};
 
-use super::{Built, numbers};
+use super::Built;
 use crate::Outcome;
+use crate::values::points;
 
 #[rustfmt::skip]
 const LETTER: [Vec2; 8] = [
@@ -15,12 +16,6 @@ const LETTER: [Vec2; 8] = [
     vec2(0.45, -1.0), vec2(0.9, -1.0), vec2(0.25, 1.0), vec2(-0.25, 1.0),
 ];
 const LETTER_HOLE: [Vec2; 3] = [vec2(-0.2, -0.15), vec2(0.2, -0.15), vec2(0.0, 0.5)];
-
-/// Reads points with spaces between them, and commas between their coordinates.
-fn points<P: From<[f32; N]>, const N: usize>(text: &str) -> Outcome<Box<[P]>> {
-    let tight = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-    tight.split_whitespace().map(|point| numbers(point).map(P::from)).collect()
-}
 
 fn control_points(text: &str) -> Outcome<[Vec3; 4]> {
     <[Vec3; 4]>::try_from(&*points::<Vec3, 3>(text)?).map_err(|_| "expected 4 points".into())

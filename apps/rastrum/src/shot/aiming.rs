@@ -4,7 +4,7 @@ use rastrum_io::Aim;
 use rastrum_math::DVec3;
 use rastrum_scene::{Framing, Up, Viewpoint};
 
-use super::values::{finite, one_of, point, within};
+use crate::values::{finite, one_of, point, within};
 
 const AXES: &[(&str, Up)] = &[
     ("x", Up::X),
@@ -22,10 +22,10 @@ const AXES: &[(&str, Up)] = &[
 #[command(next_help_heading = "Camera")]
 pub struct Aiming {
     /// Degrees round the model, from its front towards the right [default: 35]
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = finite)]
+    #[arg(long, value_name = "DEGREES", value_parser = finite)]
     azimuth: Option<f64>,
     /// Degrees above the horizon [default: 20]
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = within(-90.0..=90.0))]
+    #[arg(long, value_name = "DEGREES", value_parser = within(-90.0..=90.0))]
     pub elevation: Option<f64>,
     /// Put the camera at this point, in the model's coordinates
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
@@ -46,7 +46,7 @@ pub struct Aiming {
     #[arg(long, value_name = "DEGREES", value_parser = within(0.1..=179.0))]
     fov: Option<f64>,
     /// The share of the picture that stays empty at each edge [default: 0.04]
-    #[arg(long, value_name = "SHARE", allow_negative_numbers = true, value_parser = within(-10.0..=0.49))]
+    #[arg(long, value_name = "SHARE", value_parser = within(-10.0..=0.49))]
     margin: Option<f64>,
     /// The axis that points up [default: z for STL, y for the rest]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = one_of(AXES))]

@@ -3,7 +3,10 @@
 use rastrum_math::DVec3;
 use rastrum_scene::{Lighting, Samples, Settings, Shading, ToneMap};
 
-use super::values::{color, direction, one_of, opaque_color, within};
+use crate::values::{color, direction, one_of, opaque_color, within};
+
+/// Of edges, unless another is asked for.
+pub const EDGE_COLOR: [u8; 3] = [0x14, 0x18, 0x1d];
 
 const SHADINGS: &[(&str, Shading)] = &[
     ("pbr", Shading::Pbr),
@@ -19,9 +22,8 @@ pub struct Look {
     #[arg(long, value_name = "#RRGGBB|none", value_parser = color)]
     background: Option<[u8; 4]>,
     /// Draw the edges of triangles, in this colour if one is given
-    #[arg(long, value_name = "#RRGGBB", value_parser = opaque_color)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "#14181c")]
-    edges: Option<[u8; 3]>,
+    #[arg(long, value_name = "#RRGGBB", value_parser = opaque_color, require_equals = true)]
+    edges: Option<Option<[u8; 3]>>,
     /// How surfaces are coloured [default: pbr]
     #[arg(long, value_name = "MODE", ignore_case = true, value_parser = one_of(SHADINGS))]
     shading: Option<Shading>,
@@ -56,7 +58,7 @@ impl Look {
         let ambient = number(self.ambient, 0.0);
         Settings {
             background: self.background.unwrap_or(base.background),
-            edges: self.edges.or(base.edges),
+            edges: self.edges.map(|color| color.unwrap_or(EDGE_COLOR)).or(base.edges),
             shading: self.shading.unwrap_or(base.shading),
             samples: self.msaa.unwrap_or(base.samples),
             lighting: self.light.map_or(base.lighting, |towards| Lighting::Sun { towards, ambient }),

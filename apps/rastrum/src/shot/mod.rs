@@ -2,7 +2,6 @@
 
 mod aiming;
 mod look;
-mod values;
 
 use std::path::PathBuf;
 
@@ -12,13 +11,15 @@ use rastrum_math::UVec2;
 use rastrum_scene::Settings;
 
 pub use self::aiming::Aiming;
+pub use self::look::EDGE_COLOR;
 use self::look::Look;
-use crate::Outcome;
+use crate::{Outcome, values};
 
 /// The most frames or views of one model.
 pub const MOST_FRAMES: i64 = 100_000;
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 pub struct Shot {
     /// Draw a scene of the gallery in place of a file; `rastrum demos` lists them
     #[arg(long, value_name = "NAME", value_parser = rastrum_gallery::find, conflicts_with = "animation")]

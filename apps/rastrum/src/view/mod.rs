@@ -16,6 +16,7 @@ mod watch;
 
 use std::path::PathBuf;
 
+use rastrum_gallery::Entry;
 use rastrum_window::{Error, Window};
 
 use self::playlist::Playlist;
@@ -30,15 +31,15 @@ pub struct View {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Open the gallery at this scene; `rastrum demos` lists them
-    #[arg(long, value_name = "NAME", conflicts_with = "files")]
-    demo: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = rastrum_gallery::find, conflicts_with = "files")]
+    demo: Option<&'static Entry>,
     #[command(flatten)]
     loading: Loading,
 }
 
 impl View {
     pub fn run(self) -> Outcome {
-        let playlist = Playlist::new(self.files, self.demo.as_deref())?;
+        let playlist = Playlist::new(self.files, self.demo);
         let window = Window::new("rastrum").map_err(|error| match error {
             Error::NoDisplay(_) => format!("{error}. `rastrum render` writes a picture without one"),
             _ => error.to_string(),

@@ -4,8 +4,6 @@ use std::path::PathBuf;
 
 use rastrum_gallery::{DEMOS, Entry};
 
-use crate::Outcome;
-
 pub enum Item {
     Demo(&'static Entry),
     File(PathBuf),
@@ -28,13 +26,12 @@ pub struct Playlist {
 
 impl Playlist {
     /// `files`, or if there are none the gallery, at `demo`.
-    pub fn new(files: Vec<PathBuf>, demo: Option<&str>) -> Outcome<Self> {
+    pub fn new(files: Vec<PathBuf>, demo: Option<&Entry>) -> Self {
         if !files.is_empty() {
-            return Ok(Self { items: files.into_iter().map(Item::File).collect(), index: 0 });
+            return Self { items: files.into_iter().map(Item::File).collect(), index: 0 };
         }
-        let first = demo.map(rastrum_gallery::find).transpose()?;
-        let index = first.and_then(|first| DEMOS.iter().position(|entry| entry.name == first.name));
-        Ok(Self { items: DEMOS.iter().map(Item::Demo).collect(), index: index.unwrap_or(0) })
+        let index = demo.and_then(|demo| DEMOS.iter().position(|entry| entry.name == demo.name));
+        Self { items: DEMOS.iter().map(Item::Demo).collect(), index: index.unwrap_or(0) }
     }
 
     pub fn current(&self) -> &Item {

@@ -1,10 +1,8 @@
 //! Saving what the window shows.
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use rastrum_io::{Inputs, OutputFile, Picture, PictureFormat};
+use rastrum_io::Picture;
 use rastrum_window::Frame;
 
 use crate::Outcome;
@@ -18,20 +16,9 @@ pub fn save(frame: &mut Frame<'_>, name: &str) -> Outcome<PathBuf> {
     loop {
         number += 1;
         let path = PathBuf::from(format!("{stem}-{number:03}.png"));
-        if fs::symlink_metadata(&path).is_ok() {
-            continue;
+        if picture.save_new(&path)? {
+            return Ok(path);
         }
-        let mut file = OutputFile::create(&path, &Inputs::default())?;
-        picture
-            .encode(PictureFormat::Png, &mut file)
-            .map_err(|cause| format!("{}: {cause}", path.display()))?;
-        // Another viewer may have taken the name meanwhile. Only creating a file both tests and claims it.
-        match File::create_new(&path).map(drop) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
-            claimed => claimed.map_err(|cause| format!("{}: {cause}", path.display()))?,
-        }
-        file.finish().inspect_err(|_| drop(fs::remove_file(&path)))?;
-        return Ok(path);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rastrum_scene::{Samples, Settings, Shading, TextureFilter};
 
-const EDGE_COLOR: [u8; 3] = [0x14, 0x18, 0x1d];
+use crate::shot::EDGE_COLOR;
 
 /// Something that a key switches, or steps through the values of.
 #[derive(Clone, Copy, PartialEq)]

@@ -9,7 +9,7 @@ use crate::support::Folder;
 fn generate(arguments: &[&str], file: &str) -> Mesh {
     let folder = Folder::with(&[]);
     let run = folder.run(&[&["mesh"], arguments, &["--output", file]].concat());
-    assert_eq!(run.code, Some(0), "{arguments:?}: {}", run.stderr);
+    assert_eq!((run.code, &*run.stderr), (Some(0), ""), "{arguments:?}");
     assert_eq!(folder.names(), [file]);
     let loaded = rastrum_io::load(folder.0.path().join(file), &LoadOptions::default()).unwrap();
     loaded.scene.meshes().next().unwrap().clone()

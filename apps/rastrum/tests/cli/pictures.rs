@@ -186,12 +186,26 @@ fn bad_options_are_refused_before_anything_is_written() {
         ("-o a.png --position 1,2,3 --target 1,2,3", "stands on its target"),
         ("-o a.png --turntable 0", "1..=100000"),
         ("-o a.png --depth", "the folder for its files"),
+        ("-o a.gif --turntable 3 --depth", "the folder for its files"),
+        ("-o a.obj --views 2", "a.obj: a data set's output is a folder, but this is a file"),
+        ("-o a.gif", "it takes --turntable N"),
+        ("-o a.png --time -1", "expected 0 or more"),
+        ("-o a.png --position 1,inf,0", "expected finite numbers"),
+        ("-o a.png --edges ff0000", "ff0000: unknown model format"),
         ("-o a.jpg --turntable 3", "put {frame} in the name"),
         ("-o new/a.tiff", "unknown picture format"),
     ] {
         folder.fail(&format!("render a.obj {options}"), words);
     }
     assert_eq!(folder.names(), ["a.obj"]);
+}
+
+#[test]
+fn a_wrong_command_line_has_status_2() {
+    for line in ["mesh cube", "view --demo teapot", "render --demo teapot -o a.png", "render a.obj -o a.gif"]
+    {
+        assert_eq!(Folder::with(&[]).run(&line.split(' ').collect::<Vec<_>>()).code, Some(2), "{line}");
+    }
 }
 
 #[test]

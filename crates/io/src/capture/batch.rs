@@ -49,6 +49,8 @@ impl RenderJob {
         options.limits.check_picture(self.size)?;
         self.check(output)?;
         if models.len() > 1 && !output.names_models() {
+            // A stray word on a command line is a likelier cause than a second model.
+            models.iter().try_for_each(|model| Format::of_path(model).map(drop))?;
             let message =
                 format!("{} models would write this one output; put {{stem}} in its name", models.len());
             return Err(Cause::Invalid(message).in_file(output.path(0, 1)));

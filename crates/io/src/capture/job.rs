@@ -135,19 +135,25 @@ impl RenderJob {
     pub(super) fn check(&self, output: &OutputPattern) -> Result<(), Error> {
         let path = output.path(0, 1);
         let refuse = |message: &str| Err(Cause::invalid(message).in_file(&path));
+        let is_animation = AnimationFormat::of_path(&path).is_ok();
         match self.product {
             Product::Pictures if self.aim.count() > 1 && !output.numbers_frames() => {
                 refuse("several pictures need {frame} in their name")
             }
             Product::Pictures => PictureFormat::of_path(&path).map(drop),
-            Product::Animation { .. } if PictureFormat::of_path(&path).is_ok() => {
-                AnimationFormat::of_path(&path).map(drop).or_else(|_| {
-                    refuse("an animation must be .gif, .png or .apng; for numbered pictures, put {frame} in the name")
-                })
+            Product::Animation { .. } if is_animation => Ok(()),
+            Product::Animation { .. } => refuse(
+                "an animation must be .gif, .png or .apng; for numbered pictures, put {frame} in the name",
+            ),
+            Product::DataSet(_)
+                if output.numbers_frames() || is_animation || PictureFormat::of_path(&path).is_ok() =>
+            {
+                refuse(
+                    "a data set's output is the folder for its files, without {frame} or a picture's extension",
+                )
             }
-            Product::Animation { .. } => AnimationFormat::of_path(&path).map(drop),
-            Product::DataSet(_) if output.numbers_frames() || PictureFormat::of_path(&path).is_ok() => {
-                refuse("a data set's output is the folder for its files, without {frame} or a picture's extension")
+            Product::DataSet(_) if path.is_file() => {
+                refuse("a data set's output is a folder, but this is a file")
             }
             Product::DataSet(_) => Ok(()),
         }

@@ -57,7 +57,7 @@ impl OutputPattern {
     }
 
     /// Whether it has any of the other words.
-    pub fn names_models(&self) -> bool {
+    pub(super) fn names_models(&self) -> bool {
         self.0.iter().any(|piece| !matches!(piece, Piece::Text(_) | Piece::Frame))
     }
 

@@ -54,6 +54,25 @@ impl Picture<'_> {
         OutputFile::write_with(path, inputs, |file| self.encode(format, file))
     }
 
+    /// Writes the picture as [`Self::save`] does, unless something has that name, and says whether it did.
+    ///
+    /// Of two programs that try one name at once, just one gets it.
+    ///
+    /// # Errors
+    /// Those of [`Self::save`].
+    pub fn save_new(&self, path: impl AsRef<Path>) -> Result<bool, Error> {
+        let (path, format) = (path.as_ref(), PictureFormat::of_path(&path)?);
+        if path.symlink_metadata().is_ok() {
+            return Ok(false);
+        }
+        let mut file = OutputFile::create(path, &Inputs::default())?;
+        self.encode(format, &mut file).map_err(|cause| cause.in_file(path))?;
+        match file.publish(false) {
+            Err(_) if path.symlink_metadata().is_ok() => Ok(false),
+            published => published.map(|()| true),
+        }
+    }
+
     /// Writes the bytes of a picture file to `out`.
     ///
     /// # Errors

@@ -1,6 +1,7 @@
 //! Option values, as people type them.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rastrum_io::Limits;
@@ -47,12 +48,28 @@ pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Outcome<f64> + Clo
     }
 }
 
+/// `N` numbers with commas between them.
+fn numbers<T: FromStr, const N: usize>(text: &str) -> Outcome<[T; N]> {
+    let numbers = text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<T>>>();
+    let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
+    numbers.ok_or_else(|| format!("'{text}' is not {N} numbers with commas between them").into())
+}
+
+/// The sides of a box: `N` numbers, or one for them all.
+pub fn sides<const N: usize>(text: &str) -> Outcome<[f32; N]> {
+    text.trim().parse().map(|side| [side; N]).or_else(|_| numbers(text))
+}
+
 pub fn point(text: &str) -> Outcome<DVec3> {
-    let numbers = text.split(',').map(finite).collect::<Outcome<Vec<_>>>();
-    match numbers.as_deref() {
-        Ok(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
-        _ => Err("expected three numbers, such as 1,2.5,-3".into()),
-    }
+    Ok(Some(DVec3::from_array(numbers(text)?))
+        .filter(|point| point.is_finite())
+        .ok_or("expected finite numbers")?)
+}
+
+/// Points with spaces between them, and commas between their coordinates.
+pub fn points<P: From<[f32; N]>, const N: usize>(text: &str) -> Outcome<Box<[P]>> {
+    let tight = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+    tight.split_whitespace().map(|point| numbers::<f32, N>(point).map(P::from)).collect()
 }
 
 pub fn direction(text: &str) -> Outcome<DVec3> {
