@@ -9,22 +9,34 @@ use crate::{Cause, Error};
 
 /// The files that a job reads, which none of its outputs may replace.
 #[derive(Clone, Debug, Default)]
-pub struct Inputs(HashSet<PathBuf>);
+pub struct Inputs {
+    read: HashSet<PathBuf>,
+    /// What a model names but may not read. These are never looked up, so they stay as they were spelled.
+    refused: HashSet<PathBuf>,
+}
 
 impl Inputs {
     /// Protects the file at `path`, by whatever name or link it is reached.
     pub fn add(&mut self, path: impl AsRef<Path>) {
-        self.0.extend(fs::canonicalize(path));
+        self.read.extend(fs::canonicalize(path));
+    }
+
+    /// Protects files that a model names outside the folders that it may read.
+    #[cfg(feature = "scene")]
+    pub(crate) fn add_refused(&mut self, paths: HashSet<PathBuf>) {
+        self.refused.extend(paths);
     }
 
     /// Whether the file at `path` is one of them.
     pub fn contains(&self, path: impl AsRef<Path>) -> bool {
-        fs::canonicalize(path).is_ok_and(|real| self.0.contains(&real))
+        let is_refused = || std::path::absolute(&path).is_ok_and(|spelled| self.refused.contains(&spelled));
+        fs::canonicalize(&path)
+            .is_ok_and(|real| self.read.contains(&real) || self.refused.contains(&real) || is_refused())
     }
 
-    /// The real paths of the files, in no order.
+    /// The real paths of the files that are read, in no order.
     pub fn iter(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(PathBuf::as_path)
+        self.read.iter().map(PathBuf::as_path)
     }
 }
 
@@ -80,9 +92,12 @@ impl OutputFile {
 
     fn start(path: &Path, inputs: &Inputs) -> Result<Self, Cause> {
         // Made first, so that a path such as `new/../input.obj` resolves.
-        fs::create_dir_all(folder_of(path))?;
+        fs::create_dir_all(folder_of(path)).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => io::ErrorKind::NotADirectory.into(),
+            _ => error,
+        })?;
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if inputs.0.contains(&target) {
+        if inputs.contains(path) {
             return Err(Cause::ReplacesInput);
         }
         if fs::metadata(&target).is_ok_and(|old| !old.is_file()) {

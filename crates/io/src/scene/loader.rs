@@ -30,7 +30,10 @@ impl Loader {
         Ok(Self { references, inputs: Inputs::from_iter([path]), ..Self::for_bytes(options) })
     }
 
-    pub fn finish(self, scene: Scene) -> Loaded {
+    pub fn finish(mut self, scene: Scene) -> Loaded {
+        if let Some(references) = self.references {
+            self.inputs.add_refused(references.refused);
+        }
         Loaded { scene, warnings: self.warnings.into_vec(), inputs: self.inputs }
     }
 

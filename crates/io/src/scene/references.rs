@@ -3,7 +3,7 @@
 //! A path is judged twice: by its spelling before the file system is asked, so that no network share is
 //! touched and no message tells whether a file outside exists; and again once its links are resolved.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
@@ -33,6 +33,8 @@ pub(super) struct References {
     roots: Vec<(PathBuf, PathBuf)>,
     /// The entries of the folders that were searched, by their names in lower case.
     listings: HashMap<PathBuf, HashMap<String, OsString>>,
+    /// The paths that were named, and lie outside.
+    pub refused: HashSet<PathBuf>,
 }
 
 impl References {
@@ -46,7 +48,7 @@ impl References {
             roots.push((without_dots(&path::absolute(folder)?), real.clone()));
             roots.push((real.clone(), real));
         }
-        Ok(Self { home, roots, listings: HashMap::new() })
+        Ok(Self { home, roots, listings: HashMap::new(), refused: HashSet::new() })
     }
 
     /// The real path of a regular file in an allowed folder, or the end of a sentence that says why not.
@@ -110,7 +112,10 @@ impl References {
     fn regular_file(&mut self, path: &Path) -> Result<PathBuf, Miss> {
         let path = without_dots(path);
         let within = self.roots.iter().find_map(|(root, real)| Some((real, path.strip_prefix(root).ok()?)));
-        let (root, rest) = within.ok_or(Miss::Outside)?;
+        let Some((root, rest)) = within else {
+            self.refused.insert(path);
+            return Err(Miss::Outside);
+        };
         let mut found = root.clone();
         for part in rest {
             let exact = found.join(part);
@@ -123,6 +128,7 @@ impl References {
         }
         let real = fs::canonicalize(found).map_err(|_| Miss::Absent)?;
         if !self.roots.iter().any(|(_, root)| real.starts_with(root)) {
+            self.refused.insert(real);
             return Err(Miss::Outside);
         }
         if real.is_file() { Ok(real) } else { Err(Miss::Irregular) }

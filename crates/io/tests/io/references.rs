@@ -119,3 +119,14 @@ fn each_limit_is_an_error_that_names_it() {
     ));
     assert!(usual.check_picture(uvec2(16_384, 1)).is_ok() && usual.check_picture(uvec2(0, 1)).is_err());
 }
+
+#[test]
+fn a_file_that_may_not_be_read_is_still_never_replaced() {
+    let tree = tree();
+    assert!(refer(&tree, "../model-2/private.png", &LoadOptions::default()).unwrap().contains("outside"));
+    let inputs = load(tree.path().join("model/m.obj"), &LoadOptions::default()).unwrap().inputs;
+    let error = |name: &str| rastrum_io::OutputFile::create(tree.path().join(name), &inputs).unwrap_err();
+    assert!(matches!(error("model/../model-2/private.png").cause(), Cause::ReplacesInput));
+    assert!(inputs.iter().all(|path| !path.ends_with("private.png")));
+    assert!(error("model/m.obj/picture.png").to_string().contains("not a directory"));
+}
