@@ -40,7 +40,9 @@ fn main() -> Outcome {
         Settings { samples: if arguments.msaa { Samples::Four } else { Samples::One }, ..classic() };
     let mut scenes = Vec::new();
     for path in &arguments.models {
-        let scene = rastrum_io::load(path, &rastrum_io::LoadOptions::default())?.scene;
+        let mut scene = rastrum_io::load(path, &rastrum_io::LoadOptions::default())?.scene;
+        // The peer's shaders have no glass.
+        scene.materials.iter_mut().for_each(|material| material.transmission = 0.0);
         scenes.push((format!("{:?}", path.file_name().unwrap_or_default()), scene));
     }
     if scenes.is_empty() {

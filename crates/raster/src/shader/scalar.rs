@@ -7,7 +7,7 @@ use rastrum_math::lanes::{F32s, Gather, LANES, Simd, SimdBase, Vec4s};
 
 use super::{Fragments, Shader, Vertices};
 
-/// A shader made of two ordinary closures: the easiest way to start, and several times slower than lanes.
+/// A shader made of two ordinary closures: the easiest way to start, but it runs a pixel at a time.
 ///
 /// The first gives a vertex's clip position and `N` floats. The second gets those floats, interpolated,
 /// and gives a colour; [`Texture::sample_one`](crate::Texture::sample_one) reads a texture for it.
