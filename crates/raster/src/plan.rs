@@ -160,10 +160,7 @@ fn drawable_pixels(size: UVec2, viewport: &Viewport, scissor: Option<Scissor>) -
         last: first.saturating_add(extent).min(size).as_ivec2() - 1,
     };
     // The first pixel whose centre is at or past `side`.
-    let pixel = |side: f32| {
-        let truncated = (side - 0.5) as i32;
-        truncated + i32::from((truncated as f32) < side - 0.5)
-    };
+    let pixel = |side: f32| (side - 0.5).ceil() as i32;
     scissor.intersection(Rect {
         first: IVec2::new(pixel(viewport.x), pixel(viewport.y)),
         last: IVec2::new(pixel(viewport.x + viewport.width), pixel(viewport.y + viewport.height)) - 1,

@@ -6,6 +6,7 @@ use rastrum_math::{Bounds, DVec3};
 use rastrum_mesh::{Mesh, Topology};
 
 use crate::clusters::Cluster;
+use crate::once::get_or_make;
 use crate::pick::TriangleTree;
 
 /// Making clusters costs about a frame, which a thumbnail or a mesh that moves would never earn back.
@@ -56,8 +57,7 @@ impl Geometry {
             self.mesh.topology == Topology::Triangles && self.mesh.primitive_count() >= LEAST_CLUSTERED;
         if is_large && self.clusters.get().is_none() && !self.frames.iter().any(|frame| frame.set(()).is_ok())
         {
-            let clusters = Cluster::of_mesh(&self.mesh, self.anchor().as_vec3a());
-            self.clusters.get_or_init(|| clusters);
+            get_or_make(&self.clusters, || Cluster::of_mesh(&self.mesh, self.anchor().as_vec3a()));
         }
     }
 
@@ -66,10 +66,6 @@ impl Geometry {
     }
 
     pub fn triangle_tree(&self) -> &TriangleTree {
-        // Built outside the lock: while the pool works, this thread may take up another pick of this mesh.
-        self.triangle_tree.get().unwrap_or_else(|| {
-            let tree = TriangleTree::new(&self.mesh, self.bounds());
-            self.triangle_tree.get_or_init(|| tree)
-        })
+        get_or_make(&self.triangle_tree, || TriangleTree::new(&self.mesh, self.bounds()))
     }
 }

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 use rastrum_math::UVec2;
 use rastrum_raster::{ColorSpace, Texture};
 
+use crate::once::get_or_make;
+
 /// Rows of 8-bit texels from the top, without padding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pixels {
@@ -83,12 +85,8 @@ impl Image {
     /// # Errors
     /// The cause, in words, if the image is damaged.
     pub fn texture(&self, space: ColorSpace) -> Result<&Texture, &str> {
-        let slot = &self.decoded[space as usize];
-        // Made outside the lock, since a decoder may use the thread pool whose other tasks would wait here.
-        let decoded = slot.get().unwrap_or_else(|| {
-            let decoded = self.source.decode().and_then(|pixels| Decoded::new(&pixels, space));
-            slot.get_or_init(|| decoded)
-        });
+        let decoded =
+            get_or_make(&self.decoded[space as usize], || Decoded::new(&self.source.decode()?, space));
         decoded.as_ref().map(|decoded| &decoded.texture).map_err(String::as_str)
     }
 

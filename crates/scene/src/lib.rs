@@ -7,6 +7,7 @@ mod geometry;
 mod image;
 mod light;
 mod material;
+mod once;
 mod pick;
 mod render;
 mod scene;
