@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rastrum_capture::{Aim, Channels, Event, OutputPattern, Product, RenderJob, read_cameras};
 use rastrum_gallery::Demo;
-use rastrum_io::{
-    Aim, AnimationFormat, Channels, Event, Inputs, OutputPattern, Picture, PictureFormat, Product, RenderJob,
-    read_cameras,
-};
+use rastrum_io::{AnimationFormat, Inputs, Picture, PictureFormat};
 use rastrum_scene::{Canvas, Format};
 
 use crate::loading::Loading;

@@ -1,11 +1,13 @@
 //! Everything that the program prints. Names from files pass through here, so they stay text.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::{env, process};
 
 use clap::Parser;
+use rastrum_io::printable;
+use rastrum_viewer::{Console, StandardStreams};
 
 use crate::Outcome;
 
@@ -26,7 +28,7 @@ pub fn usage_error(message: &str) -> ! {
 
 /// Prints one line of results, and ends the program quietly if nobody is reading any more.
 pub fn line(text: impl Display) -> Outcome {
-    match writeln!(io::stdout(), "{}", printable(text)) {
+    match StandardStreams.line(&text.to_string()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => process::exit(0),
         result => result.map_err(|error| format!("standard output: {error}").into()),
     }
@@ -35,29 +37,11 @@ pub fn line(text: impl Display) -> Outcome {
 /// Says on stderr what was left out of `file`.
 pub fn warnings(file: &Path, warnings: impl IntoIterator<Item = impl Display>) {
     for warning in warnings {
-        report("warning", format_args!("{}: {warning}", file.display()));
+        StandardStreams.warning(file, &warning.to_string());
     }
 }
 
 /// Says on stderr what failed.
 pub fn error(error: impl Display) {
-    report("error", error);
-}
-
-fn report(level: &str, message: impl Display) {
-    // One write keeps the lines of several threads apart. If it fails, there is nowhere left to say so.
-    let _ = io::stderr().write_all(format!("{level}: {}\n", printable(message)).as_bytes());
-}
-
-/// `text` with control codes, line ends and marks that reorder text escaped as in JSON, which so stays valid.
-pub fn printable(text: impl Display) -> String {
-    let mut shown = String::new();
-    for character in text.to_string().chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            shown += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+    StandardStreams.error(&error.to_string());
 }

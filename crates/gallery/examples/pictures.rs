@@ -28,13 +28,13 @@ fn save(path: &Path, canvas: &Canvas) -> Outcome {
     Ok(encoder.write_header()?.write_image_data(&rgb)?)
 }
 
-/// The demos in two rows of five, each drawn straight into its part of the sheet.
+/// The demos in rows of four, each drawn straight into its part of the sheet.
 fn contact_sheet() -> Outcome<Canvas> {
-    let (cell, gap) = (uvec2(348, 232), 4);
-    let size = (cell + gap) * uvec2(5, 2) - gap;
+    let (cell, gap) = (uvec2(408, 256), 4);
+    let size = (cell + gap) * uvec2(4, DEMOS.len().div_ceil(4) as u32) - gap;
     let mut pixels = vec![[0x20_u8, 0x28, 0x30, 0xff]; size.element_product() as usize];
     for (entry, nth) in DEMOS.iter().zip(0..) {
-        let corner = (cell + gap) * uvec2(nth % 5, nth / 5);
+        let corner = (cell + gap) * uvec2(nth % 4, nth / 4);
         let part = &mut pixels[(corner.y * size.x + corner.x) as usize..];
         let mut demo = entry.open()?;
         demo.update(3.5)?;

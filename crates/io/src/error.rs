@@ -8,7 +8,8 @@ use crate::{Format, Limit};
 
 /// A failure to read or write, shown as `file: cause`.
 ///
-/// The text quotes names from the file as they are: escape it before it reaches a terminal or a web page.
+/// The text quotes names from the file as they are: escape it before it reaches a web page, or with
+/// [`printable`] a terminal.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{cause}", path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default())]
 pub struct Error {
@@ -76,11 +77,13 @@ impl Cause {
         Error { path: Some(path.into()), cause: self }
     }
 
-    pub(crate) fn invalid(message: impl Display) -> Self {
+    /// [`Self::Invalid`], with this message.
+    pub fn invalid(message: impl Display) -> Self {
         Self::Invalid(message.to_string())
     }
 
-    pub(crate) fn unsupported(message: impl Display) -> Self {
+    /// [`Self::Unsupported`], with this message.
+    pub fn unsupported(message: impl Display) -> Self {
         Self::Unsupported(message.to_string())
     }
 }
@@ -125,4 +128,18 @@ impl Warnings {
     pub fn into_vec(self) -> Vec<Warning> {
         self.0
     }
+}
+
+/// `text` for a terminal or a log: control codes, line ends and marks that reorder text are escaped as in JSON,
+/// which so stays valid.
+pub fn printable(text: impl Display) -> String {
+    let mut shown = String::new();
+    for character in text.to_string().chars() {
+        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            shown += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
 }

@@ -6,6 +6,7 @@ use crate::{Cause, Error};
 
 /// A format of model files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Format {
     /// glTF 2.0 as JSON.
     Gltf,

@@ -10,7 +10,19 @@ use std::path::Path;
 
 use crate::limits::Budget;
 use crate::parallel::try_blocks;
-use crate::{Cause, Limit, memory};
+use crate::{Cause, Error, Limit, Limits, memory, text};
+
+/// The text of the regular file at `path`: UTF-8 or Latin-1, or whatever a byte order mark says.
+///
+/// # Errors
+/// If the file cannot be read, is empty, or is past the file size limit.
+pub fn read_text(path: impl AsRef<Path>, limits: &Limits) -> Result<String, Error> {
+    let read = |path| {
+        let bytes = Source::open(path, &mut Budget::new(*limits))?.filled()?.all()?;
+        Ok(text::name(&text::unmarked(&bytes)).into_owned())
+    };
+    read(path.as_ref()).map_err(|cause: Cause| cause.in_file(path.as_ref()))
+}
 
 /// Bytes in memory or in a file, which threads can read a part at a time.
 #[derive(Clone, Copy)]

@@ -1,38 +1,42 @@
 #![cfg_attr(feature = "scene", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "scene"), doc = "Meshes in and out as OBJ, STL and PLY.")]
 
-#[cfg(feature = "scene")]
-mod capture;
+// From the bottom up: each of these groups imports only those before it, and no format imports another.
 mod error;
 mod format;
-mod geometry;
-#[cfg(feature = "scene")]
-mod gltf;
 mod input;
 mod limits;
 mod memory;
-mod obj;
 mod output;
 mod parallel;
-#[cfg(feature = "pictures")]
-mod picture;
-mod ply;
-#[cfg(feature = "scene")]
-mod scene;
-mod stl;
 mod text;
 
-#[cfg(feature = "scene")]
-pub use capture::{Aim, Channels, Event, OutputPattern, Product, RenderJob, View, read_cameras};
-pub use error::{Cause, Error, Warning};
-pub use format::Format;
-pub use geometry::{PlacedMesh, read_meshes, write_mesh};
-pub use limits::{Limit, Limits};
-pub use output::{Inputs, OutputFile};
+mod geometry;
 #[cfg(feature = "pictures")]
-pub use picture::{Animation, AnimationFormat, NpyElement, Picture, PictureFormat, save_npy};
+mod pictures;
+
+#[cfg(feature = "scene")]
+mod loading;
+#[cfg(feature = "scene")]
+mod saver;
+
+mod formats;
+
+#[cfg(feature = "scene")]
+mod scene;
+
+pub use error::{Cause, Error, Warning, printable};
+pub use format::Format;
+pub use formats::{PlacedMesh, encode_mesh, read_meshes, write_mesh};
+pub use input::read_text;
+pub use limits::{Limit, Limits};
+#[cfg(feature = "scene")]
+pub use loading::{EncodedImage, Entry, MemoryFiles, Resolver};
+pub use output::{Inputs, OutputFile, folder_of};
+#[cfg(feature = "pictures")]
+pub use pictures::{Animation, AnimationFormat, NpyElement, Picture, PictureFormat, encode_npy, save_npy};
 #[cfg(feature = "scene")]
 pub use scene::{
-    AnimationInfo, Converted, EncodedImage, Info, LoadOptions, Loaded, TextureInfo, convert, load,
-    load_bytes, save,
+    AnimationInfo, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode, load,
+    load_bytes, load_with, save,
 };

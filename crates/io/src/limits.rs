@@ -79,6 +79,7 @@ impl Limits {
 /// Names a field of [`Limits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the fields of `Limits` explain them")]
+#[non_exhaustive]
 pub enum Limit {
     FileBytes,
     TextureSide,

@@ -80,14 +80,14 @@ impl OutputFile {
     ///
     /// # Errors
     /// Those of [`Self::create`], `write` and [`Self::finish`].
-    pub fn write_with(
+    pub fn write_with<T>(
         path: impl AsRef<Path>,
         inputs: &Inputs,
-        write: impl FnOnce(&mut Self) -> Result<(), Cause>,
-    ) -> Result<(), Error> {
+        write: impl FnOnce(&mut Self) -> Result<T, Cause>,
+    ) -> Result<T, Error> {
         let mut file = Self::create(&path, inputs)?;
-        write(&mut file).map_err(|cause| cause.in_file(path.as_ref()))?;
-        file.finish()
+        let result = write(&mut file).map_err(|cause| cause.in_file(path.as_ref()))?;
+        file.finish().map(|()| result)
     }
 
     fn start(path: &Path, inputs: &Inputs) -> Result<Self, Cause> {
@@ -162,8 +162,8 @@ impl Write for OutputFile {
     }
 }
 
-/// The folder that holds `path`.
-pub(crate) fn folder_of(path: &Path) -> &Path {
+/// The folder that holds `path`: `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

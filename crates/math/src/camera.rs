@@ -9,6 +9,7 @@ use crate::Ray;
 /// `near` and `far` are distances along the view axis; nothing outside them is drawn.
 /// `far` may be infinite, except in the two parallel projections.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Projection {
     /// Central, with a vertical field of view of `fov_y` radians.
@@ -34,11 +35,25 @@ impl Projection {
 
     /// The distances of the near and far planes.
     pub fn depth_range(&self) -> (f64, f64) {
+        let mut copy = *self;
+        let (near, far) = copy.planes();
+        (*near, *far)
+    }
+
+    /// The same lens with other near and far planes.
+    #[must_use]
+    pub fn with_depth_range(mut self, new_near: f64, new_far: f64) -> Self {
+        let (near, far) = self.planes();
+        (*near, *far) = (new_near, new_far);
+        self
+    }
+
+    fn planes(&mut self) -> (&mut f64, &mut f64) {
         let (Self::Perspective { near, far, .. }
         | Self::Orthographic { near, far, .. }
         | Self::Pinhole { near, far, .. }
         | Self::Calibrated { near, far, .. }
-        | Self::CalibratedParallel { near, far, .. }) = *self;
+        | Self::CalibratedParallel { near, far, .. }) = self;
         (near, far)
     }
 

@@ -4,7 +4,8 @@
 //! at random then waits on page tables.
 
 /// The size of a huge page.
-pub const HUGE_PAGE: usize = 2 << 20;
+#[cfg(all(target_os = "linux", not(miri)))]
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Asks for huge pages under `buffer`, and for the small pages before the first of them all at once.
 #[cfg(all(target_os = "linux", not(miri)))]

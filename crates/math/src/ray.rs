@@ -18,7 +18,7 @@ pub struct Ray {
 pub struct TriangleHit {
     /// How far along the ray.
     pub distance: f64,
-    /// The share of each corner in the point.
+    /// The point's barycentric coordinates: the weight of each corner.
     pub weights: DVec3,
     /// Whether the corners run counter-clockwise as seen from the ray's origin.
     pub front: bool,

@@ -132,6 +132,86 @@ fn blending(criterion: &mut Criterion) {
     }
 }
 
+/// Gives its coordinates to three targets, or looks them up as a direction.
+#[derive(Clone, Copy)]
+struct Further<'a>(Option<&'a CubeTexture>);
+
+impl Shader for Further<'_> {
+    type Vertex = Vec4;
+    type Varyings<S: Simd> = Vec2s<S>;
+
+    #[inline(always)]
+    fn position<S: Simd>(&self, vertices: Vertices<'_, S, Vec4>) -> Vec4s<S> {
+        Inlined(None).position(vertices)
+    }
+
+    #[inline(always)]
+    fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec4>) -> Vec2s<S> {
+        Inlined(None).varyings(vertices)
+    }
+
+    #[inline(always)]
+    fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
+        let color = fragments.varyings().extend(0.5).extend(0.5);
+        if let Some(cube) = self.0 {
+            return cube.sample_level(color.truncate(), color.w);
+        }
+        fragments.output(1, color);
+        fragments.output(2, color);
+        color
+    }
+}
+
+fn texture_kinds(criterion: &mut Criterion) {
+    let ((mut vertices, indices), mut group) = (grid(SIZE.x, 3.0), pixel_group(criterion, "texture kind", 1));
+    let colors: Vec<Vec4> = (0..512 * 512).map(|texel| Vec4::splat(texel as f32 % 100.0)).collect();
+    for format in [Format::Rgba32Float, Format::Rgb9e5Ufloat] {
+        let texture = Texture::new(UVec2::splat(512), format, &format.encode(&colors)).unwrap();
+        let draw = Draw::new(Inlined(Some((&texture, Sampler::TRILINEAR))), &vertices).indices(&indices);
+        time(&mut group, &format!("{format:?}"), Format::Rgba8Unorm, Samples::One, draw);
+    }
+    let cube = CubeTexture::from_fn(256, Format::Rgb9e5Ufloat, |direction| direction.extend(1.0)).unwrap();
+    let draw = Draw::new(Further(Some(&cube)), &vertices).indices(&indices);
+    time(&mut group, "cube map", Format::Rgba8Unorm, Samples::One, draw);
+
+    vertices.iter_mut().for_each(|vertex| vertex.w *= 16.0);
+    let texture = texture(ColorSpace::Unorm);
+    for samples in [1, 4, 16] {
+        let shader = Inlined(Some((&texture, Sampler::TRILINEAR.with_anisotropy(samples))));
+        let draw = Draw::new(shader, &vertices).indices(&indices);
+        time(&mut group, &format!("slanted, {samples}x"), Format::Rgba8Unorm, Samples::One, draw);
+    }
+}
+
+/// Each of these is the fill rate's `Rgba8Unorm` or `4x MSAA`, with one thing more.
+fn passes(criterion: &mut Criterion) {
+    let ((vertices, indices), mut group) = (grid(SIZE.x, 1.0), pixel_group(criterion, "pass", 1));
+    let draw = Draw::new(Inlined(None), &vertices).indices(&indices);
+    let stencil = State { stencil: Some(StencilState::replace(1)), ..State::default() };
+    time(&mut group, "stencil", Format::Rgba8Unorm, Samples::One, draw.clone().state(stencil));
+    let coverage = State { alpha_to_coverage: true, ..State::default() };
+    time(&mut group, "alpha to coverage", Format::Rgba8Unorm, Samples::Four, draw.clone().state(coverage));
+
+    let mut rasterizer = Rasterizer::new();
+    let [mut first, mut second, mut third] = [(); 3].map(|()| Canvas::new(SIZE, Format::Rgba8Unorm).unwrap());
+    let draws = [Draw::new(Further(None), &vertices).indices(&indices)];
+    group.bench_function("three targets", |bencher| {
+        bencher.iter(|| {
+            let pass = Pass::new(first.target()).color(second.target()).color(third.target());
+            rasterizer.render(pass, &draws).unwrap();
+        })
+    });
+    let [mut color, mut depth] =
+        [Format::Rgba8Unorm, Format::R32Float].map(|format| Canvas::multisampled(SIZE, format).unwrap());
+    let draws = [draw.state(State { depth_compare: CompareFunction::Always, ..State::default() })];
+    group.bench_function("kept samples", |bencher| {
+        bencher.iter(|| {
+            let pass = Pass::new(color.target()).keep_color().resolve(first.target());
+            rasterizer.render(pass.depth(depth.target()).keep_depth(), &draws).unwrap();
+        })
+    });
+}
+
 /// What it costs to leave out `#[inline(always)]`, or to shade a pixel at a time.
 fn shader_styles(criterion: &mut Criterion) {
     let ((vertices, indices), mut group) = (grid(SIZE.x, 3.0), pixel_group(criterion, "shader style", 1));
@@ -156,7 +236,7 @@ fn main() {
         .measurement_time(second)
         .sample_size(20)
         .configure_from_args();
-    for benchmarks in [fill_rate, triangle_rate, sampling, blending, shader_styles] {
+    for benchmarks in [fill_rate, triangle_rate, sampling, texture_kinds, blending, passes, shader_styles] {
         benchmarks(&mut criterion);
     }
     criterion.final_summary();

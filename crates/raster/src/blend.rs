@@ -6,6 +6,7 @@ use rastrum_math::separately;
 /// What the source or the destination is multiplied by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum BlendFactor {
     Zero,
     One,

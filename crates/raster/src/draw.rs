@@ -1,9 +1,13 @@
 //! A draw call.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use rastrum_math::Projection;
+
+use crate::geometry::DepthReversal;
 use crate::shader::{Bound, Program};
-use crate::{Shader, State};
+use crate::{Shader, State, Topology};
 
 /// The order in which a draw uses its vertices.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,9 +47,10 @@ indices_from!(u16, U16);
 indices_from!(u32, U32);
 
 /// A shader, the buffers that it draws, and the state that it draws them in. The buffers are borrowed.
+#[derive(Clone)]
 #[must_use]
 pub struct Draw<'a> {
-    pub(crate) program: Box<dyn Program + 'a>,
+    pub(crate) program: Arc<dyn Program + 'a>,
     pub(crate) vertex_count: usize,
     pub(crate) may_discard: bool,
     pub(crate) indices: Indices<'a>,
@@ -53,6 +58,10 @@ pub struct Draw<'a> {
     pub(crate) base_vertex: i32,
     pub(crate) instances: Range<u32>,
     pub(crate) state: State,
+    /// What [`Self::topology`] has said of the buffers.
+    topology: Topology,
+    pub(crate) encodes_srgb: bool,
+    pub(crate) reversal: Option<DepthReversal>,
 }
 
 impl<'a> Draw<'a> {
@@ -61,12 +70,15 @@ impl<'a> Draw<'a> {
         Self {
             vertex_count: vertices.len(),
             may_discard: shader.may_discard(),
-            program: Box::new(Bound { shader, vertices }),
+            program: Arc::new(Bound { shader, vertices }),
             indices: Indices::None,
             range: None,
             base_vertex: 0,
             instances: 0..1,
             state: State::default(),
+            topology: Topology::default(),
+            encodes_srgb: false,
+            reversal: None,
         }
     }
 
@@ -90,9 +102,36 @@ impl<'a> Draw<'a> {
         Self { instances, ..self }
     }
 
-    /// Sets the topology, culling, depth test, blending and the rest.
+    /// Says how the vertices join. It holds through a later [`Self::state`] that leaves its topology at the default.
+    pub fn topology(self, topology: Topology) -> Self {
+        Self { topology, state: State { topology, ..self.state }, ..self }
+    }
+
+    /// Sets the culling, depth test, blending and the rest.
     pub fn state(self, state: State) -> Self {
-        Self { state, ..self }
+        let topology = if state.topology == Topology::default() { self.topology } else { state.topology };
+        Self { state: State { topology, ..state }, ..self }
+    }
+
+    /// The state that the draw has so far.
+    pub fn current_state(&self) -> &State {
+        &self.state
+    }
+
+    /// Lets a draw that is written for ordinary depth join a pass whose depth is reversed, from 1 at the near plane
+    /// to 0 at the far one. Vertices that the shader projects with `projection` get the precision of reversed depth.
+    pub fn reverse_depth(self, projection: &Projection) -> Self {
+        Self {
+            state: self.state.with_reversed_depth(),
+            reversal: Some(DepthReversal::new(projection)),
+            ..self
+        }
+    }
+
+    /// Encodes the shader's colour as sRGB before it is blended and stored, so that a shader which gives linear
+    /// light can join a pass that mixes encoded values in a `Unorm` target.
+    pub fn encode_srgb(self) -> Self {
+        Self { encodes_srgb: true, ..self }
     }
 }
 

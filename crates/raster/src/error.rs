@@ -2,7 +2,7 @@
 
 use rastrum_math::UVec2;
 
-use crate::{Format, MAX_SIZE, MAX_WIDTH};
+use crate::{Format, MAX_SIZE, MAX_TARGETS, MAX_WIDTH};
 
 /// Why something could not be made or drawn. Draws count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -24,9 +24,24 @@ pub enum Error {
     /// A format cannot serve where it is used.
     #[error("{format:?} cannot be {purpose}")]
     Format { format: Format, purpose: &'static str },
-    /// A pass's two targets do not match.
-    #[error("the colour target is {}x{}, but the depth target is {}x{}", color.x, color.y, depth.x, depth.y)]
-    SizesDiffer { color: UVec2, depth: UVec2 },
+    /// A pass's targets do not match.
+    #[error("the first target is {}x{}, but another is {}x{}", first.x, first.y, other.x, other.y)]
+    SizesDiffer { first: UVec2, other: UVec2 },
+    /// A pass has more than [`MAX_TARGETS`] colour targets.
+    #[error("a pass is limited to {MAX_TARGETS} colour targets")]
+    TooManyTargets,
+    /// A pass is to keep, clear or resolve a target that it does not have.
+    #[error("the pass has no {0} target to start from or to store in")]
+    MissingTarget(&'static str),
+    /// A target has too few samples, or too many, for its use.
+    #[error("{0}")]
+    Samples(&'static str),
+    /// A pass keeps a depth target that holds something else, such as distances. The picture is not to be trusted.
+    #[error("the depth target holds values outside 0..1, so no pass stored it")]
+    NotDepth,
+    /// A texture was given no mip levels, or more than halving its size makes.
+    #[error("a texture of this size has 1 to {most} mip levels, not {found}")]
+    Levels { found: usize, most: usize },
     /// A draw's range does not lie within its indices, or its vertices if it has none.
     #[error(
         "draw {draw}: the range {start}..{end} does not lie within the {available} elements of its buffer"

@@ -6,13 +6,12 @@ use rastrum_math::glam::IVec2;
 use rastrum_math::{UVec2, Vec3, vec2, vec3};
 
 use crate::{
-    BlendState, CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor,
-    Viewport,
+    CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor, Viewport,
 };
 
 /// What a draw's primitives look like on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Figure {
+pub(crate) enum PrimitiveKind {
     Point,
     Line,
     /// One side of a wire triangle, which counts as three primitives.
@@ -20,7 +19,7 @@ pub(crate) enum Figure {
     Triangle,
 }
 
-impl Figure {
+impl PrimitiveKind {
     /// How many positions make one.
     pub fn corners(self) -> usize {
         match self {
@@ -54,14 +53,19 @@ pub(crate) struct Plan {
     pub first_index: u32,
     /// The least index that names a vertex once the base vertex is added, and how many do.
     pub sound_indices: (u32, u32),
-    pub figure: Figure,
+    pub kind: PrimitiveKind,
     /// From normalised device coordinates to pixels and depth.
     pub scale: Vec3,
     pub offset: Vec3,
     /// The pixels that lie in the target, the viewport and the scissor.
     pub rect: Rect,
     pub samples: Samples,
-    pub blend: Option<BlendState>,
+    /// Whether fragments are tested only after shading, since the shader decides which samples they cover.
+    pub tests_late: bool,
+    /// Whether the draw stores colour.
+    pub has_color: bool,
+    /// Whether its fragments are shaded as they come, and not once it is known which of them are seen.
+    pub is_ordered: bool,
 }
 
 impl Plan {
@@ -77,14 +81,18 @@ impl Plan {
         if range.start > range.end || range.end > available {
             return Err(Error::Range { draw: index, start: range.start, end: range.end, available });
         }
-        if let (Some(format @ Format::R32Uint), Some(_)) = (output.format, state.blend) {
-            return Err(Error::Format { format, purpose: "blended" });
+        let mut blends = false;
+        for (location, &format) in output.formats.iter().enumerate() {
+            match (format, state.blend_of(location)) {
+                (Format::R32Uint, Some(_)) => return Err(Error::Format { format, purpose: "blended" }),
+                (_, blend) => blends |= blend.is_some(),
+            }
         }
-        let (figure, width) = match (state.topology.corners(), state.polygon_mode) {
-            (1, _) => (Figure::Point, state.point_size),
-            (2, _) => (Figure::Line, state.line_width),
-            (_, PolygonMode::Line) => (Figure::Edge, state.line_width),
-            (_, PolygonMode::Fill) => (Figure::Triangle, 1.0),
+        let (kind, width) = match (state.topology.corners(), state.polygon_mode) {
+            (1, _) => (PrimitiveKind::Point, state.point_size),
+            (2, _) => (PrimitiveKind::Line, state.line_width),
+            (_, PolygonMode::Line) => (PrimitiveKind::Edge, state.line_width),
+            (_, PolygonMode::Fill) => (PrimitiveKind::Triangle, 1.0),
         };
         if !(width > 0.0 && width <= MAX_WIDTH) {
             return Err(Error::Width { draw: index, width });
@@ -99,9 +107,9 @@ impl Plan {
             .len()
             .checked_sub(state.topology.corners())
             .map_or(0, |rest| rest / state.topology.step() + 1);
-        let per_instance = match (state.depth_compare, figure) {
-            (CompareFunction::Never, _) => 0,
-            (_, Figure::Edge) => 3 * primitives as u128,
+        let per_instance = match (state.depth_compare, kind) {
+            (CompareFunction::Never, _) if state.stencil.is_none() => 0,
+            (_, PrimitiveKind::Edge) => 3 * primitives as u128,
             _ => primitives as u128,
         };
         let end = u128::from(start)
@@ -109,21 +117,22 @@ impl Plan {
         if end.max(range.end as u128) >= u32::MAX.into() {
             return Err(Error::TooManyPrimitives);
         }
+        let tests_late = draw.may_discard || state.alpha_to_coverage;
+        let has_color = state.color_write && !output.formats.is_empty();
         let half = vec2(viewport.width, viewport.height) / 2.0;
         Ok(Self {
             end: end as u32,
             per_instance: per_instance as u32,
             first_index: range.start as u32,
             sound_indices: sound_indices(draw),
-            figure,
+            kind,
             scale: vec3(half.x, -half.y, viewport.max_depth - viewport.min_depth),
             offset: vec3(viewport.x + half.x, viewport.y + half.y, viewport.min_depth),
             rect: drawable_pixels(output.size, &viewport, state.scissor),
             samples: output.samples,
-            blend: match output.format {
-                Some(Format::Xrgb8Unorm | Format::Xrgb8Srgb) => state.blend.map(BlendState::onto_opaque),
-                _ => state.blend,
-            },
+            tests_late,
+            has_color,
+            is_ordered: tests_late || state.stencil.is_some() || (has_color && blends),
         })
     }
 }
@@ -131,8 +140,8 @@ impl Plan {
 /// What the draws of a pass are drawn into.
 pub(crate) struct Output {
     pub size: UVec2,
-    /// `None` if the pass makes only depth.
-    pub format: Option<Format>,
+    /// Of each colour target.
+    pub formats: Vec<Format>,
     pub samples: Samples,
 }
 

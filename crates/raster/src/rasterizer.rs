@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
+use crate::counters::Stopwatch;
 use crate::geometry::{Binner, Bins};
 use crate::plan::{Output, Plan, Schedule};
-use crate::tile::{Frame, Painter};
+use crate::tile::{Frame, TileRenderer};
 use crate::workers::spread;
-use crate::{Draw, Error, Pass, VectorLevel};
+use crate::{Counters, Draw, Error, Pass, VectorLevel};
 
 /// Below this many primitives, a job is not worth handing to another thread.
 const LEAST_JOB: u32 = 2048;
@@ -22,11 +23,12 @@ const SMALL_PASS: u32 = 128 * 128;
 #[derive(Default)]
 pub struct Rasterizer {
     cap: Option<VectorLevel>,
+    counters: Option<Counters>,
     plans: Vec<Plan>,
     ends: Vec<u32>,
     bins: Vec<Bins>,
     binners: Vec<Binner>,
-    painters: Vec<Painter>,
+    tile_renderers: Vec<TileRenderer>,
 }
 
 impl Rasterizer {
@@ -40,21 +42,30 @@ impl Rasterizer {
         Self { cap: Some(level), ..Self::default() }
     }
 
+    /// Counts the work of the passes from now on, starting at zero. That slows them by a few percent.
+    pub fn start_counting(&mut self) {
+        self.counters = Some(Counters::default());
+    }
+
+    /// Stops counting, and returns what was counted.
+    pub fn stop_counting(&mut self) -> Counters {
+        self.counters.take().unwrap_or_default()
+    }
+
     /// Draws `draws` into the targets of `pass`, with the result of drawing them one after another.
     ///
     /// A primitive with a position that is not finite is left out.
     ///
     /// # Errors
     /// If the targets do not fit together, or a draw's state, range or indices are unsound: the targets
-    /// are then untouched. Also if a shader discards without [`Shader::may_discard`](crate::Shader::may_discard).
+    /// are then untouched. Also if a shader discards without [`Shader::may_discard`](crate::Shader::may_discard),
+    /// or a kept depth target holds no depths.
     pub fn render(&mut self, pass: Pass<'_>, draws: &[Draw<'_>]) -> Result<(), Error> {
-        pass.check()?;
+        let mut stopwatch = Stopwatch::start(self.counters.is_some());
+        let samples = pass.check()?;
         let (_, level) = self.cap.map_or_else(VectorLevel::best, Ok)?.or_lower();
-        let output = Output {
-            size: pass.size,
-            format: pass.color.as_ref().map(|color| color.format),
-            samples: pass.samples,
-        };
+        let formats = pass.colors.iter().map(|color| color.target.format).collect();
+        let output = Output { size: pass.size, formats, samples };
         self.plans.clear();
         for (index, draw) in draws.iter().enumerate() {
             self.plans.push(Plan::new(index, draw, self.plans.last().map_or(0, |plan| plan.end), &output)?);
@@ -69,6 +80,8 @@ impl Rasterizer {
         let is_small = jobs <= 1 && pass.size.element_product() <= SMALL_PASS;
         let threads = if is_small { 1 } else { rayon::current_num_threads() };
 
+        let planning = stopwatch.lap();
+
         let bins = at_least(&mut self.bins, jobs);
         spread(at_least(&mut self.binners, threads), bins, |binner, job, bins| {
             let start = job as u32 * per_job;
@@ -76,14 +89,25 @@ impl Rasterizer {
         });
         bins.iter_mut().try_for_each(Bins::take_error)?;
 
+        let binning = stopwatch.lap();
+
         let failure = OnceLock::new();
-        let frame = Frame::new(pass, schedule, bins, level, &failure);
-        spread(
-            at_least(&mut self.painters, threads),
-            &mut vec![(); frame.tile_count()],
-            |painter, tile, ()| painter.paint(&frame, tile),
-        );
+        let frame = Frame::new(pass, samples, schedule, bins, level, self.counters.is_some(), &failure);
+        let tile_renderers = at_least(&mut self.tile_renderers, threads);
+        spread(tile_renderers, &mut vec![(); frame.tile_count()], |renderer, tile, ()| {
+            renderer.render(&frame, tile)
+        });
         drop(frame);
+
+        if let Some(counters) = &mut self.counters {
+            counters.passes += 1;
+            counters.draws += draws.len() as u64;
+            counters.primitives += u64::from(primitives);
+            counters.binned += bins.iter().map(|bins| bins.primitive_count as u64).sum::<u64>();
+            counters.planning += planning;
+            counters.binning += binning;
+            counters.add_tiles(stopwatch.lap(), tile_renderers.iter_mut().map(TileRenderer::take_counters));
+        }
         failure.into_inner().map_or(Ok(()), Err)
     }
 }

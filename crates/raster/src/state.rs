@@ -1,6 +1,8 @@
 //! The fixed-function state of a draw. Names follow wgpu's.
 
-use crate::BlendState;
+use rastrum_math::lanes::{Mask, Simd, SimdBase, SimdMask};
+
+use crate::{BlendState, MAX_TARGETS, StencilState};
 
 /// The greatest point size and line width, in pixels.
 pub const MAX_WIDTH: f32 = 1024.0;
@@ -44,6 +46,7 @@ impl Topology {
 
 /// What is drawn of a triangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PolygonMode {
     /// Its inside.
     #[default]
@@ -87,6 +90,40 @@ pub enum CompareFunction {
     NotEqual,
     GreaterEqual,
     Always,
+}
+
+impl CompareFunction {
+    /// The lanes in which `new` passes against `stored`.
+    #[inline(always)]
+    pub(crate) fn passes<S: Simd, T: SimdBase<S, Mask = Mask<S>>>(
+        self,
+        simd: S,
+        new: T,
+        stored: T,
+    ) -> Mask<S> {
+        match self {
+            Self::Never => Mask::splat(simd, false),
+            Self::Less => new.simd_lt(stored),
+            Self::Equal => new.simd_eq(stored),
+            Self::LessEqual => new.simd_le(stored),
+            Self::Greater => new.simd_gt(stored),
+            Self::NotEqual => new.simd_ne(stored),
+            Self::GreaterEqual => new.simd_ge(stored),
+            Self::Always => Mask::splat(simd, true),
+        }
+    }
+
+    /// The same test for values that run the other way.
+    #[must_use]
+    pub const fn reversed(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessEqual => Self::GreaterEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterEqual => Self::LessEqual,
+            _ => self,
+        }
+    }
 }
 
 /// An offset to a primitive's depth, which keeps it clear of others in the same plane.
@@ -158,10 +195,41 @@ pub struct State {
     pub depth_write: bool,
     /// Added to depth before the test.
     pub depth_bias: DepthBias,
-    /// How a fragment mixes with what is there; `None` replaces it.
+    /// The stencil test, which comes before the depth test.
+    pub stencil: Option<StencilState>,
+    /// Whether a fragment's alpha says how many of its pixel's samples it covers, to the nearest. It is then stored
+    /// with an alpha of 1. This anti-aliases cut-outs, in any order of drawing.
+    pub alpha_to_coverage: bool,
+    /// How a fragment mixes with what is in the first colour target; `None` replaces it.
     pub blend: Option<BlendState>,
+    /// The same for the second colour target and those after it.
+    pub further_blends: [Option<BlendState>; MAX_TARGETS - 1],
     /// Whether fragments that pass store their colour.
     pub color_write: bool,
+}
+
+impl State {
+    /// The blend of the colour target at `location`.
+    pub(crate) fn blend_of(&self, location: usize) -> Option<BlendState> {
+        location.checked_sub(1).map_or(self.blend, |further| self.further_blends[further])
+    }
+
+    /// The same tests and bias, for depth that runs from 1 at the near plane to 0 at the far one.
+    #[must_use]
+    pub fn with_reversed_depth(self) -> Self {
+        let flip = |viewport: Viewport| Viewport {
+            min_depth: 1.0 - viewport.max_depth,
+            max_depth: 1.0 - viewport.min_depth,
+            ..viewport
+        };
+        let DepthBias { constant, slope_scale, clamp } = self.depth_bias;
+        Self {
+            viewport: self.viewport.map(flip),
+            depth_compare: self.depth_compare.reversed(),
+            depth_bias: DepthBias { constant: -constant, slope_scale: -slope_scale, clamp: -clamp },
+            ..self
+        }
+    }
 }
 
 impl Default for State {
@@ -178,7 +246,10 @@ impl Default for State {
             depth_compare: CompareFunction::default(),
             depth_write: true,
             depth_bias: DepthBias::default(),
+            stencil: None,
+            alpha_to_coverage: false,
             blend: None,
+            further_blends: [None; MAX_TARGETS - 1],
             color_write: true,
         }
     }

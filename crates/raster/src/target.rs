@@ -4,55 +4,10 @@ use bytemuck::Pod;
 use rastrum_math::UVec2;
 use rastrum_math::memory::prefer_huge_pages;
 
-use crate::Error;
+use crate::{Error, Format, Samples};
 
 /// The greatest width or height of a target or texture.
 pub const MAX_SIZE: u32 = 16384;
-
-/// How a target stores a pixel.
-///
-/// The `Srgb` formats take linear light from shaders, blend and resolve in it, and store it encoded.
-/// The `Unorm` formats store what they are given, clamped to 0..1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// Four bytes: red, green, blue and alpha.
-    Rgba8Unorm,
-    /// The same bytes, with the colour encoded.
-    Rgba8Srgb,
-    /// A `u32` of the form `0x00RRGGBB`, as softbuffer's windows have.
-    Xrgb8Unorm,
-    /// The same `u32`, with the colour encoded.
-    Xrgb8Srgb,
-    /// One `f32`: depth, or a shader's first channel.
-    R32Float,
-    /// Four `f32`s.
-    Rgba32Float,
-    /// One `u32`, from [`integer_output`](crate::integer_output). It cannot be blended, and a pixel
-    /// with several samples keeps its first.
-    R32Uint,
-}
-
-impl Format {
-    /// The size of a pixel.
-    pub const fn bytes_per_pixel(self) -> usize {
-        match self {
-            Self::Rgba32Float => 16,
-            _ => 4,
-        }
-    }
-
-    /// The same layout, as the `Srgb` or the `Unorm` format. Formats that have no such twin stay as they are.
-    #[must_use]
-    pub const fn with_srgb(self, srgb: bool) -> Self {
-        match (self, srgb) {
-            (Self::Rgba8Unorm, true) => Self::Rgba8Srgb,
-            (Self::Rgba8Srgb, false) => Self::Rgba8Unorm,
-            (Self::Xrgb8Unorm, true) => Self::Xrgb8Srgb,
-            (Self::Xrgb8Srgb, false) => Self::Xrgb8Unorm,
-            _ => self,
-        }
-    }
-}
 
 /// A caller's buffer, seen as rows of pixels from the top. Drawing writes straight into it.
 #[derive(Debug)]
@@ -61,6 +16,7 @@ pub struct Target<'a> {
     pub(crate) size: UVec2,
     pub(crate) stride: usize,
     pub(crate) format: Format,
+    pub(crate) samples: Samples,
 }
 
 impl<'a> Target<'a> {
@@ -70,6 +26,16 @@ impl<'a> Target<'a> {
     /// If a side is 0 or above [`MAX_SIZE`], or the buffer is too short.
     pub fn new<T: Pod>(buffer: &'a mut [T], size: UVec2, format: Format) -> Result<Self, Error> {
         Self::with_stride(buffer, size, format, (size.x as usize).saturating_mul(format.bytes_per_pixel()))
+    }
+
+    /// A target that keeps all four samples of each pixel, so that a later pass can go on from them. The buffer
+    /// holds a whole picture for each sample, one after another.
+    ///
+    /// # Errors
+    /// As for [`Self::new`].
+    pub fn multisampled<T: Pod>(buffer: &'a mut [T], size: UVec2, format: Format) -> Result<Self, Error> {
+        let stride = (size.x as usize).saturating_mul(format.bytes_per_pixel());
+        Self::over(bytemuck::cast_slice_mut(buffer), size, format, stride, Samples::Four)
     }
 
     /// A target whose rows start `stride` bytes apart. What lies between them is left alone.
@@ -82,15 +48,24 @@ impl<'a> Target<'a> {
         format: Format,
         stride: usize,
     ) -> Result<Self, Error> {
+        Self::over(bytemuck::cast_slice_mut(buffer), size, format, stride, Samples::One)
+    }
+
+    fn over(
+        bytes: &'a mut [u8],
+        size: UVec2,
+        format: Format,
+        stride: usize,
+        samples: Samples,
+    ) -> Result<Self, Error> {
         check_size(size)?;
         let row = size.x as usize * format.bytes_per_pixel();
         if stride < row {
             return Err(Error::Stride { stride, row });
         }
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(buffer);
-        let needed = stride.saturating_mul(size.y as usize - 1).saturating_add(row);
+        let needed = stride.saturating_mul(size.y as usize * samples.count() - 1).saturating_add(row);
         check_length(needed, bytes.len())?;
-        Ok(Self { bytes: &mut bytes[..needed], size, stride, format })
+        Ok(Self { bytes: &mut bytes[..needed], size, stride, format, samples })
     }
 
     /// Width and height.
@@ -101,6 +76,11 @@ impl<'a> Target<'a> {
     /// How a pixel is stored.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// How many samples of each pixel it keeps.
+    pub fn samples(&self) -> Samples {
+        self.samples
     }
 
     /// The same target for a shorter time, so that several passes can take it in turn.
@@ -114,7 +94,7 @@ impl<'a> Target<'a> {
         Self { format: self.format.with_srgb(srgb), ..self }
     }
 
-    /// The bytes of each row, from the top.
+    /// The bytes of each row, from the top, and for each sample in turn.
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [u8]> {
         let row = self.size.x as usize * self.format.bytes_per_pixel();
         self.bytes.chunks_mut(self.stride).map(move |bytes| &mut bytes[..row])

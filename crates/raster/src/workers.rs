@@ -1,6 +1,6 @@
 //! Spreads tasks over the threads of the current rayon pool.
 //!
-//! Each thread starts on its own stretch of the tasks, and only then helps the others. So it meets much the same
+//! Each thread starts on its own range of the tasks, and only then helps the others. So it meets much the same
 //! part of the target and the textures in every frame, and finds it in its own cache.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 const POLLS: usize = 4000;
 
 /// Tasks that are yet to be done, and the index of the first.
-type Stretch<'a, T> = (usize, &'a mut [T]);
+type TaskRange<'a, T> = (usize, &'a mut [T]);
 
 /// Runs `work` on every task and its index, with a thread for each of `workers`. The calling thread is one of them.
 pub(crate) fn spread<W: Send, T: Send>(
@@ -19,14 +19,15 @@ pub(crate) fn spread<W: Send, T: Send>(
     tasks: &mut [T],
     work: impl Fn(&mut W, usize, &mut T) + Sync,
 ) {
-    let share = tasks.len().div_ceil(workers.len()).max(1);
-    let Some((own, others)) = workers[..tasks.len().div_ceil(share)].split_first_mut() else { return };
+    let per_worker = tasks.len().div_ceil(workers.len()).max(1);
+    let Some((own, others)) = workers[..tasks.len().div_ceil(per_worker)].split_first_mut() else { return };
     if others.is_empty() {
         return tasks.iter_mut().enumerate().for_each(|(index, task)| work(own, index, task));
     }
-    let stretches: Vec<_> = (0..).step_by(share).zip(tasks.chunks_mut(share)).map(Mutex::new).collect();
+    let ranges: Vec<_> =
+        (0..).step_by(per_worker).zip(tasks.chunks_mut(per_worker)).map(Mutex::new).collect();
     let drain = |worker: &mut W, number: usize| {
-        while let Some((index, task)) = next_task(&stretches, number) {
+        while let Some((index, task)) = next_task(&ranges, number) {
             work(worker, index, task);
         }
     };
@@ -45,22 +46,22 @@ pub(crate) fn spread<W: Send, T: Send>(
     });
 }
 
-/// The first task of stretch `own`. If that is empty, it first takes over the later half of another.
-fn next_task<'a, T>(stretches: &[Mutex<Stretch<'a, T>>], own: usize) -> Option<(usize, &'a mut T)> {
-    let take_first = |(index, tasks): &mut Stretch<'a, T>| {
+/// The first task of range `own`. If that is empty, it first takes over the later half of another.
+fn next_task<'a, T>(ranges: &[Mutex<TaskRange<'a, T>>], own: usize) -> Option<(usize, &'a mut T)> {
+    let take_first = |(index, tasks): &mut TaskRange<'a, T>| {
         *index += 1;
         Some((*index - 1, tasks.split_off_first_mut()?))
     };
-    if let Some(task) = take_first(&mut lock(&stretches[own])) {
+    if let Some(task) = take_first(&mut lock(&ranges[own])) {
         return Some(task);
     }
-    let mut taken = stretches[own + 1..].iter().chain(&stretches[..own]).find_map(|other| {
+    let mut taken = ranges[own + 1..].iter().chain(&ranges[..own]).find_map(|other| {
         let (index, tasks) = &mut *lock(other);
         let kept = tasks.len() / 2;
         tasks.split_off_mut(kept..).filter(|later| !later.is_empty()).map(|later| (*index + kept, later))
     })?;
     let task = take_first(&mut taken);
-    *lock(&stretches[own]) = taken;
+    *lock(&ranges[own]) = taken;
     task
 }
 

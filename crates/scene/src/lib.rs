@@ -1,25 +1,18 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "render", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "render"),
+    doc = "Scenes of meshes, materials and lights, to pose, frame and pick in."
+)]
 
-pub mod animation;
-mod clusters;
-mod framing;
-mod geometry;
-mod image;
-mod light;
-mod material;
+mod model;
 mod once;
-mod pick;
+#[cfg(feature = "render")]
 mod render;
-mod scene;
 
-pub use framing::{Fit, Framing, Viewpoint};
-pub use image::{Image, ImageSource, Pixels};
-pub use light::{Light, LightKind};
-pub use material::{AlphaMode, Map, Material};
-pub use pick::Hit;
-pub use rastrum_raster::{AddressMode, Canvas, FilterMode, Format, Sampler, Samples, Target};
-pub use render::{
-    Channel, Error, Highlight, Lighting, Renderer, Settings, Shading, TextureFilter, ToneMap, draw_mesh,
-};
-pub use scene::{ImageId, MaterialId, MeshId, NamedCamera, Object, Part, Scene, Up};
-pub use {rastrum_math as math, rastrum_mesh as mesh, rastrum_raster as raster};
+pub use model::*;
+pub use rastrum_math::{AddressMode, FilterMode, Sampler};
+#[cfg(feature = "render")]
+pub use rastrum_raster::{self as raster, Canvas, Counters, Format, Samples, Target};
+#[cfg(feature = "render")]
+pub use render::*;
+pub use {rastrum_math as math, rastrum_mesh as mesh};

@@ -1,6 +1,6 @@
 //! The options that place the camera.
 
-use rastrum_io::Aim;
+use rastrum_capture::Aim;
 use rastrum_math::DVec3;
 use rastrum_scene::{Framing, Up, Viewpoint};
 
@@ -45,8 +45,8 @@ pub struct Aiming {
     /// The vertical field of view [default: 30]
     #[arg(long, value_name = "DEGREES", value_parser = within(0.1..=179.0))]
     fov: Option<f64>,
-    /// The share of the picture that stays empty at each edge [default: 0.04]
-    #[arg(long, value_name = "SHARE", value_parser = within(-10.0..=0.49))]
+    /// The fraction of the picture that stays empty at each edge [default: 0.04]
+    #[arg(long, value_name = "FRACTION", value_parser = within(-10.0..=0.49))]
     margin: Option<f64>,
     /// The axis that points up [default: z for STL, y for the rest]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = one_of(AXES))]

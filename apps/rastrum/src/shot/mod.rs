@@ -1,18 +1,17 @@
 //! The options that `render` and `bench` share: what is drawn, from where, and how.
 
 mod aiming;
-mod look;
+mod appearance;
 
 use std::path::PathBuf;
 
+use rastrum_capture::{Aim, RenderJob, View};
 use rastrum_gallery::{Demo, Entry, Stage};
-use rastrum_io::{Aim, RenderJob, View};
 use rastrum_math::UVec2;
 use rastrum_scene::Settings;
 
 pub use self::aiming::Aiming;
-pub use self::look::EDGE_COLOR;
-use self::look::Look;
+use self::appearance::Appearance;
 use crate::{Outcome, values};
 
 /// The most frames or views of one model.
@@ -39,7 +38,7 @@ pub struct Shot {
     #[command(flatten)]
     pub aiming: Aiming,
     #[command(flatten)]
-    look: Look,
+    appearance: Appearance,
 }
 
 impl Shot {
@@ -49,8 +48,8 @@ impl Shot {
             aim: self.aiming.aim(),
             framing: self.aiming.framing(),
             size: self.size,
-            settings: self.look.applied_to(Settings::default()),
-            fit_points: self.look.point_size.is_none(),
+            settings: self.appearance.applied_to(Settings::default()),
+            fit_points: self.appearance.point_size.is_none(),
             up: self.aiming.up,
             animation: self.animation.clone(),
             time: self.time,
@@ -61,7 +60,7 @@ impl Shot {
     /// The same for a demo, whose own camera and settings stand where no option is given.
     pub fn job_on(&self, stage: &Stage) -> RenderJob {
         let mut job = RenderJob {
-            settings: self.look.applied_to(stage.settings.clone()),
+            settings: self.appearance.applied_to(stage.settings.clone()),
             fit_points: false,
             ..self.job()
         };
@@ -82,7 +81,7 @@ impl Shot {
             );
         }
         if demo.stage().is_none()
-            && !(is_plain && self.aiming == Aiming::default() && self.look == Look::default())
+            && !(is_plain && self.aiming == Aiming::default() && self.appearance == Appearance::default())
         {
             return Err(format!(
                 "the demo {name} has a camera and a look of its own: it takes only --size, --time and --keys"

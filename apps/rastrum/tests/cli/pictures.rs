@@ -228,7 +228,7 @@ fn a_turntable_is_an_animation_or_numbered_pictures() {
 #[test]
 fn demos_are_listed_and_drawn_at_a_time() {
     let folder = Folder::with(&[]);
-    assert_eq!(folder.succeed("demos").lines().count(), 10);
+    assert_eq!(folder.succeed("demos").lines().count(), 11);
     for (name, options) in
         [("a", "shader"), ("b", "shader --time 1"), ("c", "sphere --keys w --background none")]
     {

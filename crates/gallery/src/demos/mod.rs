@@ -2,6 +2,7 @@
 
 mod cubes;
 mod indexed;
+mod mirror;
 mod points;
 mod pyramid;
 mod shader;
@@ -74,6 +75,11 @@ pub const DEMOS: &[Entry] = &[
         name: "shadows",
         description: "A shadow map, in two passes",
         make: || Ok(Box::new(shadows::Shadows::new()?)),
+    },
+    Entry {
+        name: "mirror",
+        description: "Own draws among stock objects: a cube map, and an outline from the stencil",
+        make: || Ok(Box::new(mirror::Mirror::new()?)),
     },
 ];
 

@@ -1,13 +1,8 @@
 //! Vertex colours: sRGB in files, and linear in meshes.
 
-use std::sync::LazyLock;
-
-use rastrum_math::{Vec4, linear_to_srgb, srgb_to_linear};
+use rastrum_math::{Vec4, linear_to_srgb, srgb_byte_to_linear, srgb_to_linear};
 
 use crate::parallel::{blocks_mut, map_blocks};
-
-static LINEAR_OF_BYTE: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0)));
 
 /// Turns sRGB `colors` into linear ones. They run to `full`; if a file does not say, to 1 or else to 255.
 pub(crate) fn decode(colors: &mut [Vec4], full: Option<f32>) {
@@ -15,11 +10,10 @@ pub(crate) fn decode(colors: &mut [Vec4], full: Option<f32>) {
     // Rounding may leave a colour a little above 1.
     let full_for = |greatest: f32| full.unwrap_or(if greatest < 2.0 { 1.0 } else { 255.0 });
     let (full, full_alpha) = (full_for(greatest.truncate().max_element()), full_for(greatest.w));
-    let table = &*LINEAR_OF_BYTE;
     let linear = |value: f32| {
         let byte = value as u8;
         if full == 255.0 && f32::from(byte) == value {
-            table[usize::from(byte)]
+            srgb_byte_to_linear(byte)
         } else {
             srgb_to_linear(unit(value / full))
         }

@@ -2,19 +2,12 @@
 
 pub(crate) mod color;
 pub(crate) mod corners;
-mod files;
 pub(crate) mod placed;
 
-#[cfg(feature = "scene")]
-pub(crate) use files::write;
-pub use files::{PlacedMesh, read_meshes, write_mesh};
 use rastrum_math::{Bounds, DVec3, Vec3};
 use rastrum_mesh::Mesh;
 
-use crate::error::Warnings;
-use crate::input::Source;
-use crate::limits::Budget;
-use crate::{Cause, Format, Limit, obj, ply, stl};
+use crate::Cause;
 
 /// The content of an OBJ, STL or PLY file.
 #[derive(Default)]
@@ -29,11 +22,11 @@ pub(crate) struct Model {
     pub libraries: Vec<String>,
 }
 
-/// The part of an object that has one look and topology.
+/// The part of an object that has one material and topology.
 #[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "bare meshes have no materials"))]
 pub(crate) struct Piece {
     pub object: usize,
-    pub look: Look,
+    pub material_source: MaterialSource,
     pub mesh: Mesh,
     /// Whether the file leaves open if the surface is smooth or faceted.
     pub may_be_smooth: bool,
@@ -41,36 +34,13 @@ pub(crate) struct Piece {
 
 /// What a file says of a piece's material.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Look {
+pub(crate) enum MaterialSource {
     #[default]
     Plain,
     /// The name of an MTL material.
     Material(String),
     /// The name of a picture file.
     Texture(String),
-}
-
-impl Model {
-    pub fn parse(
-        source: Source,
-        format: Format,
-        budget: &mut Budget,
-        warnings: &mut Warnings,
-    ) -> Result<Self, Cause> {
-        let source = source.filled()?;
-        let mut model = match format {
-            Format::Obj => obj::read(&source.all()?, budget, warnings)?,
-            Format::Stl => stl::read(source, budget, warnings)?,
-            Format::Ply => ply::read(&source.all()?, budget, warnings)?,
-            Format::Gltf | Format::Glb => {
-                return Err(Cause::unsupported("glTF holds scenes, not bare meshes"));
-            }
-        };
-        let primitives = model.pieces.iter().map(|piece| piece.mesh.primitive_count() as u64);
-        budget.spend(Limit::Primitives, primitives.sum())?;
-        model.pieces.iter_mut().for_each(|piece| repair_normals(&mut piece.mesh));
-        Ok(model)
-    }
 }
 
 /// Calls `read` with the origin to subtract from each position before it is narrowed to `f32`.
@@ -96,7 +66,7 @@ pub(crate) fn recentred<T>(
 }
 
 /// Gives every normal unit length. Exporters write zeros or NaN where they have none.
-fn repair_normals(mesh: &mut Mesh) {
+pub(crate) fn repair_normals(mesh: &mut Mesh) {
     let mut broken = 0;
     for normal in mesh.normals.iter_mut().filter(|normal| !normal.is_normalized()) {
         *normal = normal.normalize_or_zero();

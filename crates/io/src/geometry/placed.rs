@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rastrum_math::{Affine2, Bounds, DAffine3, DMat3, DVec3, Vec2, Vec3, Vec4};
+use rastrum_math::{Affine2, Bounds, DAffine3, DMat3, DVec3, LinearMap, Vec2, Vec3, Vec4};
 use rastrum_mesh::{Mesh, Topology};
 
 use crate::parallel::{blocks, map_blocks};
@@ -25,8 +25,6 @@ pub(crate) struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     pub fn new(mesh: &'a Mesh, transform: DAffine3) -> Self {
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
-        let determinant = transform.matrix3.determinant();
         Self {
             object: None,
             material: None,
@@ -35,10 +33,8 @@ impl<'a> Placed<'a> {
             uv_transform: Affine2::IDENTITY,
             tint: Vec4::ONE,
             transform,
-            // The cofactors point as the inverse transpose does, and exist for a flattening transform too.
-            normal_transform: DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
-                * 1_f64.copysign(determinant),
-            is_mirrored: determinant < 0.0,
+            normal_transform: transform.matrix3.normal_matrix(),
+            is_mirrored: transform.matrix3.is_mirrored(),
         }
     }
 
@@ -86,7 +82,7 @@ pub(crate) enum Precision {
 
 impl Precision {
     pub fn of(meshes: &[Placed]) -> Self {
-        const VISIBLE_SHARE: f64 = 1e-5;
+        const VISIBLE_ERROR: f64 = 1e-5;
         let positions =
             meshes.iter().flat_map(|placed| (0..placed.mesh.positions.len()).map(|nth| placed.position(nth)));
         let (bounds, loss) =
@@ -94,7 +90,7 @@ impl Precision {
                 (bounds.including(at), loss.max((at - at.as_vec3().as_dvec3()).abs()))
             });
         let size = bounds.size().max_element();
-        if loss.max_element() <= VISIBLE_SHARE * size {
+        if loss.max_element() <= VISIBLE_ERROR * size {
             return Self::Single;
         }
         Self::Double(10_f64.powf((6.0 - size.log10().floor()).clamp(0.0, 15.0)))

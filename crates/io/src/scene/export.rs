@@ -1,20 +1,22 @@
 //! From a scene to the meshes of an OBJ, STL or PLY file.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 
 use rastrum_math::Vec4;
 use rastrum_scene::{AlphaMode, Material, Part, Scene};
 
-use super::import::plain_material;
-use super::{Saver, mtl};
-use crate::geometry::{self, placed::Placed};
-use crate::{Cause, Format, OutputFile};
+use crate::formats::{meshes, mtl};
+use crate::geometry::placed::Placed;
+use crate::loading::plain_material;
+use crate::saver::Saver;
+use crate::{Cause, Format};
 
 /// Writes the scene as it is posed, in world coordinates, with each instance in full.
 pub(super) fn export(
     scene: &Scene,
     format: Format,
-    file: &mut OutputFile,
+    file: &mut dyn Write,
     saver: &mut Saver,
 ) -> Result<(), Cause> {
     scene.meshes().try_for_each(|mesh| mesh.validate()).map_err(Cause::invalid)?;
@@ -40,12 +42,12 @@ pub(super) fn export(
         saver.warnings.cannot_hold(format, what, is_lost);
     }
     let side_file = match format {
-        Format::Obj if has_materials => Some(mtl::write(scene, &mut names, saver)?),
-        Format::Ply if has_materials => ply_texture(scene, &materials, saver)?,
+        Format::Obj if has_materials => Some(mtl::write(scene, &mut names, saver)),
+        Format::Ply if has_materials => ply_texture(scene, &materials, saver),
         _ => None,
     };
 
-    let meshes = parts().map(|(object, nth, part)| {
+    let placed = parts().map(|(object, nth, part)| {
         let (mesh, material) = (scene.mesh(part.mesh), &scene.materials[part.material.0]);
         let mut placed = Placed::new(mesh, object.transform);
         placed.object = (nth == 0).then_some(&object.name);
@@ -60,7 +62,7 @@ pub(super) fn export(
         }
         placed
     });
-    geometry::write(&meshes.collect::<Vec<_>>(), format, side_file.as_deref(), file, &mut saver.warnings)
+    meshes::write(&placed.collect::<Vec<_>>(), format, side_file.as_deref(), file, &mut saver.warnings)
 }
 
 /// Whether it is a material that loading makes up for a file that has none.
@@ -78,7 +80,7 @@ fn tint(material: &Material) -> Vec4 {
 }
 
 /// Writes the one colour map that PLY can name, if all `materials` share it.
-fn ply_texture(scene: &Scene, materials: &[&Material], saver: &mut Saver) -> Result<Option<String>, Cause> {
+fn ply_texture(scene: &Scene, materials: &[&Material], saver: &mut Saver) -> Option<String> {
     let image_of = |material: &Material| material.base_color_map.map(|map| map.image);
     let is_shared = materials.windows(2).all(|pair| image_of(pair[0]) == image_of(pair[1]));
     let is_only_color = |material: &&Material| {
@@ -97,5 +99,5 @@ fn ply_texture(scene: &Scene, materials: &[&Material], saver: &mut Saver) -> Res
     saver.warnings.cannot_hold(Format::Ply, "a different texture for each material", !is_shared);
     let image =
         materials.first().filter(|_| is_shared).and_then(|material| scene.images.get(image_of(material)?.0));
-    image.map_or(Ok(None), |image| saver.texture_file(image))
+    saver.texture_file(image?)
 }

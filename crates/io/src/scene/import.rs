@@ -7,10 +7,10 @@ use rastrum_math::{DAffine3, Vec4, vec4};
 use rastrum_mesh::Topology;
 use rastrum_scene::{AlphaMode, Material, Object, Part, Scene, Up};
 
-use super::Loader;
-use super::mtl::Libraries;
-use super::textures::Textures;
-use crate::geometry::{Look, Model, Piece};
+use crate::formats::mtl::Libraries;
+use crate::geometry::{MaterialSource, Model, Piece};
+use crate::loading::textures::Textures;
+use crate::loading::{Loader, plain_material};
 use crate::parallel::map_blocks;
 use crate::{Cause, Format, LoadOptions};
 
@@ -18,16 +18,6 @@ use crate::{Cause, Format, LoadOptions};
 const CREASE_DEGREES: f32 = 40.0;
 /// Past this many triangles, facets are about as small as pixels, and smoothing would only cost time.
 const MOST_SMOOTHED: usize = 200_000;
-
-/// The look of a surface of which the file says nothing: light grey, slightly glossy plastic.
-pub(super) fn plain_material() -> Material {
-    Material {
-        base_color: vec4(0.6, 0.6, 0.6, 1.0),
-        roughness: 0.5,
-        double_sided: true,
-        ..Material::default()
-    }
-}
 
 pub(super) fn import(
     mut model: Model,
@@ -50,20 +40,22 @@ pub(super) fn import(
     let mut objects: Vec<_> =
         model.objects.into_iter().map(|name| Object { name, transform, parts: Vec::new() }).collect();
     let mut materials = HashMap::new();
-    for Piece { object, look, mut mesh, .. } in model.pieces {
+    for Piece { object, material_source, mut mesh, .. } in model.pieces {
         // One colour throughout is what an exporter writes when the texture alone is meant.
-        if matches!(look, Look::Texture(_)) && mesh.colors.windows(2).all(|pair| pair[0] == pair[1]) {
+        if matches!(material_source, MaterialSource::Texture(_))
+            && mesh.colors.windows(2).all(|pair| pair[0] == pair[1])
+        {
             mesh.colors = Vec::new();
         }
-        let key = (look, !mesh.colors.is_empty(), mesh.colors.iter().any(|color| color.w < 1.0));
+        let key = (material_source, !mesh.colors.is_empty(), mesh.colors.iter().any(|color| color.w < 1.0));
         let material = match materials.get(&key) {
             Some(&material) => material,
             None => {
-                let (look, has_colors, has_alpha) = &key;
-                let mut material = match look {
-                    Look::Plain => plain_material(),
-                    Look::Material(name) => libraries.material(name, &mut textures, loader)?,
-                    Look::Texture(name) => {
+                let (material_source, has_colors, has_alpha) = &key;
+                let mut material = match material_source {
+                    MaterialSource::Plain => plain_material(),
+                    MaterialSource::Material(name) => libraries.material(name, &mut textures, loader)?,
+                    MaterialSource::Texture(name) => {
                         let image = textures.file(&name.replace("<this>", &stem), None, loader)?;
                         Material { base_color_map: image.map(Into::into), ..plain_material() }
                     }

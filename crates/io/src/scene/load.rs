@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rastrum_scene::Scene;
 
-use super::Loader;
 use super::import::import;
-use crate::geometry::Model;
+use crate::formats::{gltf, meshes};
 use crate::input::Source;
-use crate::{Cause, Error, Format, Inputs, Limit, Limits, Warning};
+use crate::loading::{Folder, Loader};
+use crate::{Cause, Error, Format, Inputs, Limit, Limits, Resolver, Warning};
 
 /// What a model may do while it loads. The defaults are safe for files from strangers.
 #[derive(Clone, Debug)]
@@ -54,15 +54,39 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, Err
 /// # Errors
 /// If the model is damaged, needs what rastrum lacks, or is past a limit.
 pub fn load_bytes(bytes: &[u8], format: Format, options: &LoadOptions) -> Result<Loaded, Error> {
-    let mut loader = Loader::for_bytes(options);
+    load_memory(bytes, format, None, options)
+}
+
+/// Loads a model from memory, with the side files that `resolver` gives it: see [`MemoryFiles`](crate::MemoryFiles).
+///
+/// # Errors
+/// As for [`load_bytes`].
+pub fn load_with(
+    bytes: &[u8],
+    format: Format,
+    resolver: &mut dyn Resolver,
+    options: &LoadOptions,
+) -> Result<Loaded, Error> {
+    load_memory(bytes, format, Some(resolver), options)
+}
+
+fn load_memory(
+    bytes: &[u8],
+    format: Format,
+    resolver: Option<&mut dyn Resolver>,
+    options: &LoadOptions,
+) -> Result<Loaded, Error> {
+    let mut loader = Loader::new(options.limits, resolver);
     loader.budget.spend(Limit::FileBytes, bytes.len() as u64)?;
     Ok(parse(Source::Bytes(bytes), format, None, options, loader)?)
 }
 
 fn load_file(path: &Path, format: Format, options: &LoadOptions) -> Result<Loaded, Cause> {
-    let mut loader = Loader::for_file(path, options)?;
+    let mut folder = Folder::new(path, &options.allowed_folders)?;
+    let mut loader = Loader::new(options.limits, Some(&mut folder));
     let source = Source::open(path, &mut loader.budget)?;
-    parse(source, format, Some(path), options, loader)
+    let loaded = parse(source, format, Some(path), options, loader)?;
+    Ok(Loaded { inputs: folder.into_inputs(), ..loaded })
 }
 
 fn parse(
@@ -73,11 +97,11 @@ fn parse(
     mut loader: Loader,
 ) -> Result<Loaded, Cause> {
     let scene = match format {
-        Format::Gltf | Format::Glb => crate::gltf::read(&source.filled()?.all()?, &mut loader)?,
+        Format::Gltf | Format::Glb => gltf::read(&source.filled()?.all()?, &mut loader)?,
         Format::Obj | Format::Stl | Format::Ply => {
-            let model = Model::parse(source, format, &mut loader.budget, &mut loader.warnings)?;
+            let model = meshes::read(source, format, &mut loader.budget, &mut loader.warnings)?;
             import(model, format, path, options, &mut loader)?
         }
     };
-    Ok(loader.finish(scene))
+    Ok(Loaded { scene, warnings: loader.warnings.into_vec(), inputs: Inputs::default() })
 }

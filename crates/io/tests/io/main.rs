@@ -7,6 +7,7 @@ mod obj;
 mod pictures;
 mod ply;
 mod references;
+mod resolvers;
 mod saving;
 mod stl;
 mod support;

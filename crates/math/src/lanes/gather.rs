@@ -99,6 +99,16 @@ impl<const STRIDE: usize> Squares<STRIDE> {
         Self { places: Row::of(index.min(last)), last }
     }
 
+    /// The squares that lie `offsets` words further on, or the last one.
+    #[inline(always)]
+    #[must_use]
+    pub fn moved<S: Simd>(&self, offsets: U32s<S>) -> Self {
+        Self {
+            places: Row::of((self.places.u32s(offsets.token()) + offsets).min(self.last)),
+            last: self.last,
+        }
+    }
+
     /// The squares' words: `[[top left, top right], [bottom left, bottom right]]`.
     ///
     /// # Panics

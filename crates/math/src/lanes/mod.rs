@@ -7,7 +7,9 @@
 
 mod functions;
 mod gather;
+mod operators;
 mod row;
+mod select;
 mod shuffle;
 mod vectors;
 
@@ -18,6 +20,7 @@ pub use gather::Gather;
 #[doc(hidden)]
 pub use gather::{Squares, gather_words, prefetch};
 pub use row::Row;
+pub use select::Select;
 #[doc(hidden)]
 pub use shuffle::permute;
 pub use vectors::{Vec2s, Vec3s, Vec4s};

@@ -1,36 +1,30 @@
 //! Vectors of lanes, with glam's names. They mix with lanes, floats and glam's own vectors and matrices.
 
-use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub};
-
-use crate::separately;
-use glam::{Affine2, Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::{ExtractToken, F32s, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdFrom, SimdInto};
-use crate::inlined;
+use crate::separately;
 
-/// Defines one arithmetic operator with everything that may stand on its right.
-macro_rules! operator {
-    ($Lanes:ident, $Scalar:ident, $Trait:ident, $method:ident, $($field:ident)+) => {
-        operator!(@each $Lanes, $Trait, $method, Self, |other| $($field: other.$field),+);
-        operator!(@each $Lanes, $Trait, $method, $Scalar, |other| $($field: other.$field),+);
-        operator!(@each $Lanes, $Trait, $method, F32s<S>, |other| $($field: other),+);
-        operator!(@each $Lanes, $Trait, $method, f32, |other| $($field: other),+);
-    };
-    (@each $Lanes:ident, $Trait:ident, $method:ident, $Other:ty, |$other:ident| $($field:ident: $value:expr),+) => {
-        impl<S: Simd> $Trait<$Other> for $Lanes<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, $other: $Other) -> Self {
-                separately!(self.x.token(), Self { $($field: self.$field.$method($value)),+ })
+/// Defines methods that apply the lanes' method of the same name to each component.
+macro_rules! componentwise {
+    ($($name:ident($($other:ident),*))+) => {$(
+        #[doc = concat!("`", stringify!($name), "` of each component. An argument may be a vector or one number.")]
+        #[inline(always)]
+        #[must_use]
+        pub fn $name(self $(, $other: impl SimdInto<Self, S>)*) -> Self {
+            $(let $other = $other.simd_into(self.x.token()).to_array();)*
+            let mut components = self.to_array();
+            for _axis in 0..components.len() {
+                components[_axis] = components[_axis].$name($($other[_axis]),*);
             }
+            Self::from_array(components)
         }
-    };
+    )+};
 }
 
 macro_rules! vector {
-    ($Lanes:ident, $Scalar:ident, $first:ident $($rest:ident)+) => {
-        vector!(@all $Lanes, $Scalar, $first $($rest)+);
+    ($Lanes:ident, $Scalar:ident, $len:literal, $first:ident $($rest:ident)+) => {
+        vector!(@all $Lanes, $Scalar, $len, $first $($rest)+);
 
         impl<S: Simd> $Lanes<S> {
             /// The dot product, with lanes or with one vector.
@@ -43,9 +37,27 @@ macro_rules! vector {
                     sum
                 })
             }
+
+            /// The least component.
+            #[inline(always)]
+            pub fn min_element(self) -> F32s<S> {
+                self.$first$(.min(self.$rest))+
+            }
+
+            /// The greatest component.
+            #[inline(always)]
+            pub fn max_element(self) -> F32s<S> {
+                self.$first$(.max(self.$rest))+
+            }
+
+            /// The sum of the components.
+            #[inline(always)]
+            pub fn element_sum(self) -> F32s<S> {
+                self.$first $(+ self.$rest)+
+            }
         }
     };
-    (@all $Lanes:ident, $Scalar:ident, $($field:ident)+) => {
+    (@all $Lanes:ident, $Scalar:ident, $len:literal, $($field:ident)+) => {
         #[doc = concat!("16 of [`", stringify!($Scalar), "`].")]
         #[derive(Clone, Copy, Debug)]
         pub struct $Lanes<S: Simd> {
@@ -57,6 +69,18 @@ macro_rules! vector {
             #[inline(always)]
             pub fn new($($field: F32s<S>),+) -> Self {
                 Self { $($field),+ }
+            }
+
+            /// A vector from its components, in order.
+            #[inline(always)]
+            pub fn from_array([$($field),+]: [F32s<S>; $len]) -> Self {
+                Self { $($field),+ }
+            }
+
+            /// The components, in order.
+            #[inline(always)]
+            pub fn to_array(self) -> [F32s<S>; $len] {
+                [$(self.$field),+]
             }
 
             /// `value` in every lane.
@@ -80,7 +104,8 @@ macro_rules! vector {
 
             /// `if_true` in the lanes that `mask` holds, and `if_false` in the others.
             #[inline(always)]
-            pub fn select(mask: Mask<S>, if_true: Self, if_false: Self) -> Self {
+            pub fn select(mask: Mask<S>, if_true: impl SimdInto<Self, S>, if_false: impl SimdInto<Self, S>) -> Self {
+                let (if_true, if_false) = (if_true.simd_into(mask.token()), if_false.simd_into(mask.token()));
                 Self { $($field: mask.select(if_true.$field, if_false.$field)),+ }
             }
 
@@ -99,31 +124,49 @@ macro_rules! vector {
                 (other.simd_into(simd) - self).mul_add(t.simd_into(simd), self)
             }
 
-            /// Each component clamped to 0..1.
-            #[inline(always)]
-            #[must_use]
-            pub fn saturate(self) -> Self {
-                separately!(self.x.token(), Self { $($field: self.$field.saturate()),+ })
-            }
-
-            /// Each component decoded from sRGB.
-            #[inline(always)]
-            #[must_use]
-            pub fn srgb_to_linear(self) -> Self {
-                Self { $($field: self.$field.srgb_to_linear()),+ }
-            }
-
-            /// Each component encoded as sRGB.
-            #[inline(always)]
-            #[must_use]
-            pub fn linear_to_srgb(self) -> Self {
-                Self { $($field: self.$field.linear_to_srgb()),+ }
+            componentwise! {
+                abs() signum() floor() ceil() round() trunc() fract() fract_gl() recip() sqrt() saturate()
+                exp() exp2() ln() log2() powf(power) sin() cos() srgb_to_linear() linear_to_srgb()
+                min(other) max(other) clamp(min, max) copysign(sign) rem_euclid(divisor)
+                step(value) smoothstep(edge0, edge1)
             }
 
             /// The length.
             #[inline(always)]
             pub fn length(self) -> F32s<S> {
                 self.dot(self).sqrt()
+            }
+
+            /// The square of the length.
+            #[inline(always)]
+            pub fn length_squared(self) -> F32s<S> {
+                self.dot(self)
+            }
+
+            /// The distance to `other`.
+            #[inline(always)]
+            pub fn distance(self, other: impl SimdInto<Self, S>) -> F32s<S> {
+                (self - other.simd_into(self.x.token())).length()
+            }
+
+            /// This direction, mirrored at a surface with the unit `normal`.
+            #[inline(always)]
+            #[must_use]
+            pub fn reflect(self, normal: impl SimdInto<Self, S>) -> Self {
+                let normal = normal.simd_into(self.x.token());
+                normal.mul_add(self.dot(normal) * -2.0, self)
+            }
+
+            /// This unit direction, bent by Snell's law at a surface whose unit `normal` faces it. `eta` is the
+            /// index of refraction that it leaves over the one that it enters. Total reflection gives zero.
+            #[inline(always)]
+            #[must_use]
+            pub fn refract(self, normal: impl SimdInto<Self, S>, eta: impl SimdInto<F32s<S>, S>) -> Self {
+                let (normal, eta) = (normal.simd_into(self.x.token()), eta.simd_into(self.x.token()));
+                let cosine = self.dot(normal);
+                let squared = (eta * eta).mul_add(cosine.mul_add(cosine, -1.0), 1.0);
+                let bent = normal.mul_add(-eta.mul_add(cosine, squared.sqrt()), self * eta);
+                Self::select(squared.simd_ge(0.0), bent, 0.0)
             }
 
             /// The same direction at unit length. A zero vector stays zero.
@@ -141,39 +184,25 @@ macro_rules! vector {
             }
         }
 
-        operator!($Lanes, $Scalar, Add, add, $($field)+);
-        operator!($Lanes, $Scalar, Sub, sub, $($field)+);
-        operator!($Lanes, $Scalar, Mul, mul, $($field)+);
-        operator!($Lanes, $Scalar, Div, div, $($field)+);
-
-        impl<S: Simd, T> AddAssign<T> for $Lanes<S> where Self: Add<T, Output = Self> {
+        impl<S: Simd> SimdFrom<F32s<S>, S> for $Lanes<S> {
             #[inline(always)]
-            fn add_assign(&mut self, other: T) {
-                *self = *self + other;
+            fn simd_from(_: S, value: F32s<S>) -> Self {
+                Self { $($field: value),+ }
             }
         }
 
-        impl<S: Simd, T> MulAssign<T> for $Lanes<S> where Self: Mul<T, Output = Self> {
+        impl<S: Simd> SimdFrom<f32, S> for $Lanes<S> {
             #[inline(always)]
-            fn mul_assign(&mut self, other: T) {
-                *self = *self * other;
-            }
-        }
-
-        impl<S: Simd> Neg for $Lanes<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn neg(self) -> Self {
-                Self { $($field: -self.$field),+ }
+            fn simd_from(simd: S, value: f32) -> Self {
+                Self::splat(simd, $Scalar::splat(value))
             }
         }
     };
 }
 
-vector!(Vec2s, Vec2, x y);
-vector!(Vec3s, Vec3, x y z);
-vector!(Vec4s, Vec4, x y z w);
+vector!(Vec2s, Vec2, 2, x y);
+vector!(Vec3s, Vec3, 3, x y z);
+vector!(Vec4s, Vec4, 4, x y z w);
 
 impl<S: Simd> Vec2s<S> {
     /// With a third component.
@@ -226,34 +255,3 @@ impl<S: Simd> Vec4s<S> {
         Vec3s::new(self.x, self.y, self.z)
     }
 }
-
-/// Defines `Matrix * Lanes` as the sum of the matrix's columns, each times one component.
-macro_rules! product {
-    ($Matrix:ident * $Lanes:ident, |$matrix:ident, $vector:ident, $column:ident| $sum:expr) => {
-        impl<S: Simd> Mul<$Lanes<S>> for $Matrix {
-            type Output = $Lanes<S>;
-
-            #[inline(always)]
-            fn mul(self, $vector: $Lanes<S>) -> $Lanes<S> {
-                let $matrix = &self;
-                let $column = inlined!(|column| $Lanes::splat($vector.x.token(), column));
-                $sum
-            }
-        }
-    };
-}
-
-product!(Mat3 * Vec3s, |m, v, column| {
-    column(m.x_axis).mul_add(v.x, column(m.y_axis).mul_add(v.y, column(m.z_axis) * v.z))
-});
-product!(Mat4 * Vec4s, |m, v, column| {
-    let rest = column(m.z_axis).mul_add(v.z, column(m.w_axis) * v.w);
-    column(m.x_axis).mul_add(v.x, column(m.y_axis).mul_add(v.y, rest))
-});
-product!(Affine2 * Vec2s, |m, v, column| {
-    column(m.x_axis).mul_add(v.x, column(m.y_axis).mul_add(v.y, column(m.translation)))
-});
-product!(Affine3A * Vec3s, |m, v, column| {
-    let rest = column(m.z_axis.into()).mul_add(v.z, column(m.translation.into()));
-    column(m.x_axis.into()).mul_add(v.x, column(m.y_axis.into()).mul_add(v.y, rest))
-});

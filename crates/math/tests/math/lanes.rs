@@ -40,6 +40,16 @@ fn functions_are_as_exact_as_their_docs_say() {
         check("powf", [0.0, 3.0], |base| base.powf(2.5), |base| base.powf(2.5), |exact| 1e-4 * exact);
         check("sin", [-20.0, 20.0], LaneMath::sin, f32::sin, |_| 1e-5);
         check("cos", [-20.0, 20.0], LaneMath::cos, f32::cos, |_| 1e-5);
+        check("ln", [0.001, 40.0], LaneMath::ln, f32::ln, |_| 2e-5);
+        check("exp", [-10.0, 10.0], LaneMath::exp, f32::exp, |exact| 2e-6 * exact);
+        check("tan", [-1.4, 1.4], LaneMath::tan, f32::tan, |_| 2e-4);
+        check("atan", [-50.0, 50.0], LaneMath::atan, f32::atan, |_| 2e-6);
+        check("asin", [-1.0, 1.0], LaneMath::asin, f32::asin, |_| 2e-6);
+        check("acos", [-1.0, 1.0], LaneMath::acos, f32::acos, |_| 2e-6);
+        check("atan2", [-3.0, 3.0], |y| y.atan2(-0.7), |y| y.atan2(-0.7), |_| 2e-6);
+        check("atan2", [-3.0, 3.0], |x| (x * 0.0 + 0.4).atan2(x), |x| 0.4_f32.atan2(x), |_| 2e-6);
+        check("select", [-1.0, 1.0], |x| x.simd_lt(0.0).select(0.0, x), |x| x.max(0.0), |_| 0.0);
+        check("select", [-1.0, 1.0], |x| x.simd_lt(0.0).select(-1.0, 1.0), f32::signum, |_| 0.0);
         check("encode", [0.0, 1.0], LaneMath::linear_to_srgb, linear_to_srgb, |_| 0.1 / 255.0);
         check("decode", [0.0, 1.0], LaneMath::srgb_to_linear, srgb_to_linear, |exact| {
             srgb_to_linear(linear_to_srgb(exact) + 0.1 / 255.0) - exact
@@ -82,6 +92,36 @@ fn vectors_do_what_glam_does() {
             );
         }
         assert_eq!(Vec3s::splat(simd, Vec3::ZERO).normalize().lane(0), Vec3::ZERO);
+    }
+    at_each_level!(test);
+}
+
+#[test]
+fn everyday_functions_and_plain_operands_do_what_glam_does() {
+    fn test<S: Simd>(simd: S) {
+        let mut rng = Rng::with_seed(1);
+        let [a, b] = [(); 2].map(|()| [(); 16].map(|()| 4.0 * vec3(rng.f32(), rng.f32(), rng.f32()) - 2.0));
+        let (x, y) = (Vec3::collect(simd, |lane| a[lane]), Vec3::collect(simd, |lane| b[lane]));
+        // Each expression is worked out once on lanes, and once for each lane by glam.
+        macro_rules! agree {
+            (|$a:ident, $b:ident| $($expression:expr),+ $(,)?) => {$(
+                let found = { let ($a, $b) = (x, y); let _ = $b; $expression };
+                for (lane, ($a, $b)) in a.into_iter().zip(b).enumerate() {
+                    let _ = $b;
+                    assert!(found.lane(lane).abs_diff_eq($expression, 1e-4), stringify!($expression));
+                }
+            )+};
+        }
+        agree!(|a, b| a.min(b), a.max(Vec3::X), a.clamp(Vec3::NEG_ONE, b.abs()), a.signum(), a.copysign(b));
+        agree!(|a, b| a.floor(), a.ceil(), a.round(), a.trunc(), a.fract(), a.fract_gl(), a.rem_euclid(b));
+        agree!(|a, b| a.exp(), a.exp2(), a.abs().ln(), a.abs().log2(), a.abs().powf(1.5), a.abs().sqrt());
+        agree!(|a, b| a.sin(), a.cos(), (a + 3.0).recip(), a.saturate(), a.step(b));
+        agree!(|a, b| a.smoothstep(Vec3::NEG_ONE, Vec3::ONE), a.reflect(b.normalize()));
+        agree!(|a, b| a.normalize().refract(b.normalize(), 1.5), a.normalize().refract(b.normalize(), 0.6));
+        agree!(|a, b| a.min_element() * b, a.max_element() - b, a.element_sum() + b, a.distance(b) * a);
+        agree!(|a, b| 2.0 * a, 1.0 - a, 3.0 / (a + 3.0), Vec3::Y + a, Vec3::Z - a, a.length_squared() * b);
+        let chosen = x.x.simd_lt(0.0).select(Vec3::X, y);
+        assert!((0..16).all(|lane| chosen.lane(lane) == if a[lane].x < 0.0 { Vec3::X } else { b[lane] }));
     }
     at_each_level!(test);
 }

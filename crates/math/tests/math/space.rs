@@ -57,3 +57,21 @@ fn srgb_has_the_standards_values() {
         );
     }
 }
+
+#[test]
+fn normals_stay_square_and_outside_under_stretching_mirroring_and_squashing() {
+    use rastrum_math::{DMat3, LinearMap};
+    let turn = DMat3::from_axis_angle(dvec3(1.0, 2.0, 3.0).normalize(), 0.7);
+    for scale in [dvec3(1e-9, 3e-9, 2e-9), dvec3(-2.0, 1.0, 5.0), dvec3(-1e9, -1e9, 1e9)] {
+        let map = turn * DMat3::from_diagonal(scale) * turn;
+        assert_eq!(map.is_mirrored(), scale.element_product() < 0.0);
+        let expected = (map.inverse().transpose() * DVec3::ONE).normalize();
+        assert!((map.normal_matrix() * DVec3::ONE).normalize().abs_diff_eq(expected, 1e-9));
+    }
+    for angle in 0..50 {
+        let before = DMat3::from_rotation_x(f64::from(angle)) * turn;
+        let flat = turn * DMat3::from_diagonal(dvec3(1.0, 1.0, 0.0)) * before;
+        assert!(!flat.is_mirrored() && !flat.as_mat3().as_dmat3().is_mirrored());
+        assert!((flat.normal_matrix() * before.row(2)).normalize().abs_diff_eq(turn.z_axis, 1e-9));
+    }
+}

@@ -1,6 +1,6 @@
 //! Moving a mesh, and turning it inside out. None of it allocates.
 
-use rastrum_math::{Affine3A, DMat3, Mat3, Vec4};
+use rastrum_math::{Affine3A, LinearMap, Mat3, Vec4};
 
 use super::normals::unit_normal;
 use crate::mesh::for_each_list;
@@ -13,13 +13,8 @@ impl Mesh {
     /// the winding, so that the outside stays the front.
     pub fn transform(&mut self, transform: Affine3A) {
         let linear = Mat3::from(transform.matrix3);
-        let exact = linear.as_dmat3();
-        let handedness = if exact.determinant() < 0.0 { -1.0 } else { 1.0 };
-        // Unlike the inverse transpose, the cofactors exist for a scale of zero too.
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = exact;
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-        let largest = cofactors.abs().to_cols_array().into_iter().fold(f64::MIN_POSITIVE, f64::max);
-        let for_normals = (cofactors * (handedness / largest)).as_mat3();
+        let handedness = if linear.as_dmat3().is_mirrored() { -1.0 } else { 1.0 };
+        let for_normals = linear.as_dmat3().normal_matrix().as_mat3();
 
         for position in &mut self.positions {
             *position = transform.transform_point3(*position);
@@ -28,7 +23,7 @@ impl Mesh {
             *normal = unit_normal(for_normals * *normal);
         }
         for tangent in &mut self.tangents {
-            *tangent = unit_normal(linear * tangent.truncate()).extend(tangent.w * handedness as f32);
+            *tangent = unit_normal(linear * tangent.truncate()).extend(tangent.w * handedness);
         }
         if handedness < 0.0 {
             self.reverse_winding();

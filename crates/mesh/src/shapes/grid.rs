@@ -7,7 +7,7 @@ use std::thread::LocalKey;
 use rastrum_math::{DVec2, Vec2};
 
 use super::MOST_VERTICES;
-use crate::memory::{index_room, restart};
+use crate::memory::restart;
 use crate::mesh::for_each_list;
 use crate::{Mesh, MeshError, Topology};
 
@@ -37,7 +37,7 @@ pub(super) fn begin(mesh: &mut Mesh, vertices: u64) -> Result<(), MeshError> {
     restart(&mut mesh.positions, vertices);
     restart(&mut mesh.normals, vertices);
     restart(&mut mesh.uvs, vertices);
-    mesh.indices.restart(vertices, index_room(6 * vertices, 32 * vertices));
+    mesh.indices.restart(vertices, 6 * vertices);
     Ok(())
 }
 

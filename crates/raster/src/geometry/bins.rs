@@ -6,7 +6,7 @@ use rastrum_math::lanes::{Bytes, Level, Mask, Simd, SimdBase, SimdMask, U32s, di
 use rastrum_math::{UVec2, inlined};
 
 use super::{Assembler, Projected, Source};
-use crate::plan::{Figure, Schedule};
+use crate::plan::{PrimitiveKind, Schedule};
 use crate::tile::TILE_BITS;
 use crate::{CLUSTER, Error, Samples};
 
@@ -22,6 +22,8 @@ pub(crate) struct Bins {
     /// The bins that are not all empty, and the only ones stored.
     extent: Extent,
     error: Option<Error>,
+    /// How many different numbers there are.
+    pub primitive_count: usize,
 }
 
 impl Bins {
@@ -43,6 +45,7 @@ impl Bins {
     #[inline(always)]
     fn sort(&mut self, numbers: &[u32], extents: &mut [u32]) {
         self.numbers.clear();
+        self.primitive_count = numbers.len();
         if numbers.is_empty() {
             return;
         }
@@ -146,13 +149,13 @@ impl Binner {
         self.numbers.clear();
         self.extents.clear();
         dispatch!(level, simd => {
-            bins.error = self.survey(simd, schedule, numbers).err();
+            bins.error = self.collect_visible(simd, schedule, numbers).err();
             bins.sort(&self.numbers, &mut self.extents);
         });
     }
 
     #[inline(always)]
-    fn survey<S: Simd>(
+    fn collect_visible<S: Simd>(
         &mut self,
         simd: S,
         schedule: Schedule,
@@ -165,11 +168,11 @@ impl Binner {
             }
             let offset = (first - run.start) as usize;
             let count = ((run.end.min(end) - first) as usize).min(CLUSTER - offset % CLUSTER);
-            let cluster = offset / if run.plan.figure == Figure::Edge { 3 * CLUSTER } else { CLUSTER };
+            let cluster = offset / if run.plan.kind == PrimitiveKind::Edge { 3 * CLUSTER } else { CLUSTER };
             let numbers = inlined!(|offset: usize| lane_numbers(simd) + first + offset as u32);
             let note = inlined!(|shapes: &Projected<S>, source: &Source, is_clipped: bool| {
                 let mut bits = shapes.live;
-                if run.plan.figure == Figure::Triangle && run.plan.samples == Samples::One {
+                if run.plan.kind == PrimitiveKind::Triangle && run.plan.samples == Samples::One {
                     bits &= !shapes.tiny_misses();
                 }
                 let (live, known) = (Mask::from_bitmask(simd, bits.into()), self.numbers.len());

@@ -5,12 +5,12 @@ use rastrum_math::{DVec2, DVec4, dvec4};
 
 use super::project::GUARD_BAND;
 use super::{Corners, set_bits};
-use crate::plan::{Figure, Plan};
+use crate::plan::{Plan, PrimitiveKind};
 
 #[derive(Clone, Copy, Default)]
 struct Corner {
     position: DVec4,
-    shares: DVec2,
+    barycentrics: DVec2,
 }
 
 /// A convex outline, or a line if it is open. Each of the six planes adds a corner at most, unless
@@ -46,7 +46,7 @@ impl Outline {
                 let (from, to) = if is_inside { (corner, next) } else { (next, corner) };
                 let t = distance(from) / (distance(from) - distance(to));
                 let position = from.position + (to.position - from.position) * t;
-                self.push(Corner { position, shares: from.shares.lerp(to.shares, t) });
+                self.push(Corner { position, barycentrics: from.barycentrics.lerp(to.barycentrics, t) });
             }
         }
     }
@@ -55,21 +55,21 @@ impl Outline {
 /// Appends to `batches`, in order, the pieces that are left of the live lanes.
 #[cold]
 pub(super) fn clip(plan: &Plan, corners: &Corners, batches: &mut Vec<Corners>) {
-    let (count, planes) = (plan.figure.corners(), planes(plan));
+    let (count, planes) = (plan.kind.corners(), planes(plan));
     let (source, mut filled) = (&corners.source, 0);
     for lane in set_bits(corners.live.into()) {
         let mut outline = Outline::default();
-        for (position, shares) in corners.positions.iter().zip(&source.shares).take(count) {
+        for (position, barycentrics) in corners.positions.iter().zip(&source.barycentrics).take(count) {
             outline.push(Corner {
                 position: DVec4::from_array(position.each_ref().map(|row| row.f32(lane).into())),
-                shares: DVec2::from_array(shares.each_ref().map(|row| row.f32(lane).into())),
+                barycentrics: DVec2::from_array(barycentrics.each_ref().map(|row| row.f32(lane).into())),
             });
         }
         if !outline.corners[..count].iter().all(|corner| corner.position.is_finite()) {
             continue;
         }
         for plane in planes {
-            outline.cut(plane, plan.figure == Figure::Triangle);
+            outline.cut(plane, plan.kind == PrimitiveKind::Triangle);
         }
 
         for last in count - 1..outline.len {
@@ -79,11 +79,11 @@ pub(super) fn clip(plan: &Plan, corners: &Corners, batches: &mut Vec<Corners>) {
             let newest = batches.len() - 1;
             let pieces = &mut batches[newest];
             let piece = if count == 2 { [0, 1, 1] } else { [0, last - 1, last] };
-            for (index, Corner { position, shares }) in
+            for (index, Corner { position, barycentrics }) in
                 piece.map(|index| outline.corners[index]).iter().enumerate()
             {
-                let rows = pieces.positions[index].iter_mut().chain(&mut pieces.source.shares[index]);
-                for (row, value) in rows.zip(position.to_array().into_iter().chain(shares.to_array())) {
+                let rows = pieces.positions[index].iter_mut().chain(&mut pieces.source.barycentrics[index]);
+                for (row, value) in rows.zip(position.to_array().into_iter().chain(barycentrics.to_array())) {
                     row.0[filled] = (value as f32).to_bits();
                 }
                 pieces.source.vertices[index].0[filled] = source.vertices[index].0[lane];

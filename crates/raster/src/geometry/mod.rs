@@ -8,6 +8,7 @@ mod bins;
 mod clip;
 mod fetch;
 mod project;
+mod reversal;
 mod shapes;
 
 use rastrum_math::lanes::{
@@ -17,8 +18,9 @@ use rastrum_math::{inlined, separately};
 
 pub(crate) use self::bins::{Binner, Bins};
 pub(crate) use self::project::{Projected, SUBPIXEL_BITS, sample_offsets, wide_dot};
+pub(crate) use self::reversal::DepthReversal;
 pub(crate) use self::shapes::{ShapeList, Shapes, Source};
-use crate::plan::{Figure, Rect, Run};
+use crate::plan::{PrimitiveKind, Rect, Run};
 use crate::{CLUSTER, CullMode, Error, FrontFace, State};
 
 /// How many batches go through each step together, so that their waits for memory overlap.
@@ -88,19 +90,22 @@ impl Assembler {
 #[inline(never)]
 fn place<S: Simd>(simd: S, run: &Run, batches: &mut [Corners]) -> Result<(), Error> {
     separately!(simd, {
-        let (state, figure) = (&run.draw.state, run.plan.figure);
+        let (state, kind) = (&run.draw.state, run.plan.kind);
         let (zero, one) = (Row::of(U32s::splat(simd, 0)), Row::of(U32s::splat(simd, 1.0_f32.to_bits())));
         for Corners { source, .. } in batches.iter_mut() {
-            fetch::vertices(run, primitives(figure, source.number.u32s(simd)), &mut source.vertices)?;
-            // These are the shares at the corners of the shape that the primitive will become.
-            source.shares = match figure {
-                Figure::Point => [[zero, zero], [one, zero], [one, one]],
-                Figure::Line => [[zero, zero], [one, zero], [one, zero]],
-                Figure::Edge | Figure::Triangle => [[zero, zero], [one, zero], [zero, one]],
+            fetch::vertices(run, primitives(kind, source.number.u32s(simd)), &mut source.vertices)?;
+            // These are the barycentrics at the corners of the shape that the primitive will become.
+            source.barycentrics = match kind {
+                PrimitiveKind::Point => [[zero, zero], [one, zero], [one, one]],
+                PrimitiveKind::Line => [[zero, zero], [one, zero], [one, zero]],
+                PrimitiveKind::Edge | PrimitiveKind::Triangle => [[zero, zero], [one, zero], [zero, one]],
             };
         }
         run.draw.program.positions(simd.level(), run.instance, batches, state.topology.corners());
-        if figure == Figure::Edge {
+        if let Some(reversal) = run.draw.reversal {
+            reversal.apply(simd, batches);
+        }
+        if kind == PrimitiveKind::Edge {
             batches.iter_mut().for_each(|batch| take_edges(simd, state, batch));
         }
         Ok(())
@@ -109,8 +114,8 @@ fn place<S: Simd>(simd: S, run: &Run, batches: &mut [Corners]) -> Result<(), Err
 
 /// The point, line or triangle of its draw that each number stands for.
 #[inline(always)]
-pub(crate) fn primitives<S: Simd>(figure: Figure, numbers: U32s<S>) -> U32s<S> {
-    if figure != Figure::Edge {
+pub(crate) fn primitives<S: Simd>(kind: PrimitiveKind, numbers: U32s<S>) -> U32s<S> {
+    if kind != PrimitiveKind::Edge {
         return numbers;
     }
     let mut thirds = Row::of(numbers);
@@ -137,7 +142,7 @@ fn take_edges<S: Simd>(simd: S, state: &State, corners: &mut Corners) {
         corners.back = !front;
 
         let numbers = corners.source.number.u32s(simd);
-        let side = numbers - primitives(Figure::Edge, numbers) * 3;
+        let side = numbers - primitives(PrimitiveKind::Edge, numbers) * 3;
         let (is_first, is_second) = (side.simd_eq(0), side.simd_eq(1));
         let ends = inlined!(|[a, b, c]: [Row; 3]| {
             let (a, b, c) = (a.u32s(simd), b.u32s(simd), c.u32s(simd));
@@ -150,7 +155,7 @@ fn take_edges<S: Simd>(simd: S, state: &State, corners: &mut Corners) {
         for axis in 0..4 {
             (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
         }
-        let [a, b, c] = &mut corners.source.shares;
+        let [a, b, c] = &mut corners.source.barycentrics;
         for axis in 0..2 {
             (a[axis], b[axis]) = ends([a[axis], b[axis], c[axis]]);
         }

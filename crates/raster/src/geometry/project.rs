@@ -7,7 +7,7 @@ use rastrum_math::lanes::{
 use rastrum_math::separately;
 
 use super::{Corners, cull};
-use crate::plan::{Figure, Rect, Run};
+use crate::plan::{PrimitiveKind, Rect, Run};
 use crate::{MAX_SIZE, Samples};
 
 /// Corners snap to 1/256 of a pixel.
@@ -110,29 +110,31 @@ pub(super) fn project<S: Simd>(
         Corner { x, y, depth: (clip.z * inverse_w).mul_add(plan.scale.z, plan.offset.z), inverse_w }
     });
     let a = screen(0);
-    let b = if plan.figure == Figure::Point { a } else { screen(1) };
-    let c = if plan.figure == Figure::Triangle { screen(2) } else { b };
+    let b = if plan.kind == PrimitiveKind::Point { a } else { screen(1) };
+    let c = if plan.kind == PrimitiveKind::Triangle { screen(2) } else { b };
 
     // What has been clipped is outside by rounding at most.
     let whole = if is_clipped { in_front } else { in_front & inside }.to_bitmask() as u16;
     let mut live = corners.live & whole;
-    if live != corners.live && !is_clipped && plan.figure != Figure::Point {
-        live = corners.live & !beyond_one_plane(simd, plan.figure, corners);
+    if live != corners.live && !is_clipped && plan.kind != PrimitiveKind::Point {
+        live = corners.live & !beyond_one_plane(simd, plan.kind, corners);
         if live & !whole != 0 {
             return None;
         }
     }
 
-    let [x, y] = match plan.figure {
-        Figure::Point => square(state.point_size, a.x, a.y),
-        Figure::Line | Figure::Edge => widen(state.line_width, plan.samples, [a.x, b.x], [a.y, b.y]),
-        Figure::Triangle => [[a.x, b.x, c.x], [a.y, b.y, c.y]],
+    let [x, y] = match plan.kind {
+        PrimitiveKind::Point => square(state.point_size, a.x, a.y),
+        PrimitiveKind::Line | PrimitiveKind::Edge => {
+            widen(state.line_width, plan.samples, [a.x, b.x], [a.y, b.y])
+        }
+        PrimitiveKind::Triangle => [[a.x, b.x, c.x], [a.y, b.y, c.y]],
     };
     let (fits, exact, estimate) = wide_dot([x[1] - x[0], y[0] - y[1]], [y[2] - y[0], x[2] - x[0]]);
-    let area = fits.select(exact.to_float(), estimate);
+    let area = fits.select(exact.to_float::<F32s<S>>(), estimate);
     // The picture's y runs down, so counter-clockwise is negative.
-    let (front, kept) = match plan.figure {
-        Figure::Triangle => cull(state, area.simd_lt(0.0).to_bitmask() as u16),
+    let (front, kept) = match plan.kind {
+        PrimitiveKind::Triangle => cull(state, area.simd_lt(0.0).to_bitmask() as u16),
         _ => (!corners.back, u16::MAX),
     };
 
@@ -140,7 +142,7 @@ pub(super) fn project<S: Simd>(
     let (first_sample, last_sample) = (128 - reach, 128 + reach);
     let span = inlined!(|[a, b, c]: [I32s<S>; 3], axis: usize| {
         let (mut least, mut most) = (a.min(b).min(c), a.max(b).max(c));
-        if plan.figure != Figure::Triangle {
+        if plan.kind != PrimitiveKind::Triangle {
             (least, most) = (least.min(a - b + c), most.max(a - b + c));
         }
         // A sample right on the far side is outside by the fill rule.
@@ -165,10 +167,10 @@ fn snap<S: Simd>(coordinate: F32s<S>, scale: f32, offset: f32) -> (I32s<S>, Mask
 
 /// The lanes whose corners all lie beyond the same side of the view, and so need no clipping to be dropped.
 #[inline(always)]
-fn beyond_one_plane<S: Simd>(simd: S, figure: Figure, corners: &Corners) -> u16 {
+fn beyond_one_plane<S: Simd>(simd: S, kind: PrimitiveKind, corners: &Corners) -> u16 {
     separately!(simd, {
         let mut beyond = [Mask::splat(simd, true); 6];
-        for position in &corners.positions[..figure.corners()] {
+        for position in &corners.positions[..kind.corners()] {
             let clip = Vec4s::from_rows(simd, position);
             let distances =
                 [clip.z, clip.w - clip.z, clip.w - clip.x, clip.w + clip.x, clip.w - clip.y, clip.w + clip.y];
@@ -177,7 +179,7 @@ fn beyond_one_plane<S: Simd>(simd: S, figure: Figure, corners: &Corners) -> u16 
             }
         }
         // A wide line may reach into the picture from beyond its sides.
-        let sides = if figure == Figure::Triangle {
+        let sides = if kind == PrimitiveKind::Triangle {
             (beyond[2] | beyond[3] | beyond[4] | beyond[5]).to_bitmask()
         } else {
             0

@@ -10,9 +10,9 @@ pub(crate) struct Source {
     /// The primitive's number, from the start of its run, and its vertices.
     pub number: Row,
     pub vertices: [Row; 3],
-    /// At each corner, the shares of the second and third vertex. A corner need not be a vertex: clipping
+    /// At each corner, the barycentric weights of the second and third vertex. A corner need not be a vertex: clipping
     /// makes new ones, and so does widening a line.
-    pub shares: [[Row; 2]; 3],
+    pub barycentrics: [[Row; 2]; 3],
 }
 
 /// A [`Projected`] in memory, with its source.
@@ -56,7 +56,7 @@ impl ShapeList {
         slot.source.number = source.number;
         for corner in 0..3 {
             slot.source.vertices[corner] = source.vertices[corner];
-            slot.source.shares[corner] = source.shares[corner];
+            slot.source.barycentrics[corner] = source.barycentrics[corner];
             (slot.x[corner], slot.y[corner]) = (Row::of(shapes.x[corner]), Row::of(shapes.y[corner]));
             (slot.depth[corner], slot.inverse_w[corner]) =
                 (Row::of(shapes.depth[corner]), Row::of(shapes.inverse_w[corner]));

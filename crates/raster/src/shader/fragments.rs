@@ -6,6 +6,7 @@ use rastrum_math::Affine2;
 use rastrum_math::lanes::{Bytes, F32s, Mask, Simd, SimdBase, SimdMask, U32s, Vec2s, Vec4s};
 
 use super::interpolants::{Inputs, Picker, Reading, pixels};
+use super::program::Channels;
 use super::sampling::{Request, SampleCache};
 use super::{Field, Shader, Varyings};
 use crate::{Sampler, Texture};
@@ -20,6 +21,8 @@ pub struct Fragments<'a, S: Simd, Sh> {
     inputs: Inputs<'a>,
     group: usize,
     samples: &'a mut SampleCache,
+    /// For each colour target but the first.
+    further_outputs: &'a mut [Channels],
     picker: Picker<S>,
     pixel: Vec2s<S>,
     pub(super) discarded: Mask<S>,
@@ -28,10 +31,25 @@ pub struct Fragments<'a, S: Simd, Sh> {
 
 impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     #[inline(always)]
-    pub(super) fn new(simd: S, inputs: Inputs<'a>, group: usize, samples: &'a mut SampleCache) -> Self {
+    pub(super) fn new(
+        simd: S,
+        inputs: Inputs<'a>,
+        group: usize,
+        samples: &'a mut SampleCache,
+        further_outputs: &'a mut [Channels],
+    ) -> Self {
         let places = inputs.places[group].u32s(simd);
         let (picker, discarded) = (Picker::new(places), Mask::splat(simd, false));
-        Self { inputs, group, samples, picker, pixel: pixels(places), discarded, shader: PhantomData }
+        Self {
+            inputs,
+            group,
+            samples,
+            further_outputs,
+            picker,
+            pixel: pixels(places),
+            discarded,
+            shader: PhantomData,
+        }
     }
 
     /// All the varyings, at each pixel's centre.
@@ -101,7 +119,7 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
         self.picker.evaluate(&self.inputs.batch.depth, self.pixel)[0]
     }
 
-    /// The shares of the primitive's second and third vertex. In a point: the place in its square, from
+    /// The barycentric weights of the primitive's second and third vertex. In a point: the place in its square, from
     /// (0, 0) at the top left to (1, 1).
     #[inline(always)]
     pub fn barycentric(&self) -> Vec2s<S> {
@@ -124,6 +142,19 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     #[inline(always)]
     pub fn instance(&self) -> u32 {
         self.inputs.batch.instance
+    }
+
+    /// Gives `color` to the pass's colour target at `location`, counted from 0, if it has one. The first gets what
+    /// the shader returns, and one that the shader gives nothing gets zeros.
+    ///
+    /// # Panics
+    /// If `location` is 0.
+    #[inline(always)]
+    pub fn output(&mut self, location: usize, color: Vec4s<S>) {
+        assert!(location > 0, "the first target's colour is what `fragment` returns");
+        if let Some([red, green, blue, alpha]) = self.further_outputs.get_mut(location - 1) {
+            [red[self.group], green[self.group], blue[self.group], alpha[self.group]] = color.rows();
+        }
     }
 
     /// Drops the fragments that `mask` holds: they store neither colour nor depth.

@@ -24,8 +24,8 @@ pub(crate) struct Plane {
 pub(crate) struct Interpolants {
     pub table: Table,
     pub inverse_w: Plane,
-    /// The shares of the second and the third vertex, each divided by w.
-    pub shares: [Plane; 2],
+    /// The barycentrics of the second and the third vertex, each divided by w.
+    pub barycentrics: [Plane; 2],
     pub depth: Plane,
     pub primitive: Row,
     /// A bit for each primitive.
@@ -47,7 +47,7 @@ pub(super) fn pixels<S: Simd>(places: U32s<S>) -> Vec2s<S> {
     Vec2s::new(((places >> 8) & 0xff).to_float(), (places >> 16).to_float())
 }
 
-/// For 16 fragments: the shares of the second and third vertex, and their derivatives along x and y.
+/// For 16 fragments: the barycentrics of the second and third vertex, and their derivatives along x and y.
 pub(crate) type Weights = [[Row; 2]; 3];
 
 /// The groups of 16 fragments that are shaded in one call.
@@ -102,15 +102,19 @@ impl Interpolants {
             #[inline(always)]
             |picker| {
                 let [inverse_w, inverse_w_x, inverse_w_y] = picker.evaluate(&self.inverse_w, pixel);
-                let [u, u_x, u_y] = picker.evaluate(&self.shares[0], pixel);
-                let [v, v_x, v_y] = picker.evaluate(&self.shares[1], pixel);
+                let [u, u_x, u_y] = picker.evaluate(&self.barycentrics[0], pixel);
+                let [v, v_x, v_y] = picker.evaluate(&self.barycentrics[1], pixel);
                 let w = inverse_w.recip();
-                let shares = Vec2s::new(u, v) * w;
+                let barycentrics = Vec2s::new(u, v) * w;
                 // The quotient rule.
-                let along_x = shares.mul_add(-inverse_w_x, Vec2s::new(u_x, v_x)) * w;
-                let along_y = shares.mul_add(-inverse_w_y, Vec2s::new(u_y, v_y)) * w;
+                let along_x = barycentrics.mul_add(-inverse_w_x, Vec2s::new(u_x, v_x)) * w;
+                let along_y = barycentrics.mul_add(-inverse_w_y, Vec2s::new(u_y, v_y)) * w;
                 let rows = inlined!(|weights: Vec2s<S>| [Row::of(weights.x), Row::of(weights.y)]);
-                [rows(if may_lie_outside { reined_in(shares) } else { shares }), rows(along_x), rows(along_y)]
+                [
+                    rows(if may_lie_outside { clamp_barycentrics(barycentrics) } else { barycentrics }),
+                    rows(along_x),
+                    rows(along_y),
+                ]
             },
         )
     }
@@ -121,10 +125,14 @@ impl Interpolants {
 /// A triangle that covers a sample need not cover the pixel's centre. Beside a sliver, its plane soon gives
 /// normals and colours that the mesh has nowhere, which show as sparks along silhouettes.
 #[inline(always)]
-fn reined_in<S: Simd>(shares: Vec2s<S>) -> Vec2s<S> {
+fn clamp_barycentrics<S: Simd>(barycentrics: Vec2s<S>) -> Vec2s<S> {
     const THIRD: f32 = 1.0 / 3.0;
-    let least = shares.x.min(shares.y).min(1.0 - shares.x - shares.y);
-    Vec2s::select(least.simd_lt(-1.0), (shares - THIRD) * ((1.0 + THIRD) / (THIRD - least)) + THIRD, shares)
+    let least = barycentrics.x.min(barycentrics.y).min(1.0 - barycentrics.x - barycentrics.y);
+    Vec2s::select(
+        least.simd_lt(-1.0),
+        (barycentrics - THIRD) * ((1.0 + THIRD) / (THIRD - least)) + THIRD,
+        barycentrics,
+    )
 }
 
 /// Brings each fragment the value of its own primitive.

@@ -12,7 +12,7 @@ use rastrum_math::lanes::{Bytes, Simd, U32s, Vec4s};
 
 pub use fragments::Fragments;
 pub(crate) use interpolants::{Interpolants, Plane, Weights, place};
-pub(crate) use program::{Bound, GROUPS, Groups, Program};
+pub(crate) use program::{Bound, Channels, GROUPS, Groups, Program};
 pub use scalar::ScalarShader;
 pub use varyings::{Field, Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
 pub use vertices::Vertices;
@@ -42,7 +42,7 @@ pub trait Shader: Send + Sync + Sized {
     /// The vertices' varyings. This runs only for primitives that may be seen.
     fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Self::Vertex>) -> Self::Varyings<S>;
 
-    /// The fragments' red, green, blue and alpha.
+    /// The fragments' red, green, blue and alpha. [`Fragments::output`] takes those for further targets.
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S>;
 
     /// Whether [`Self::fragment`] may call [`Fragments::discard`]. Such a draw must be shaded before it

@@ -14,6 +14,9 @@ use crate::geometry::Corners;
 /// How many groups of 16 fragments are shaded in one call.
 pub(crate) const GROUPS: usize = 32;
 
+/// Red, green, blue and alpha, each as one long list.
+pub(crate) type Channels = [[Row; GROUPS + 1]; 4];
+
 /// Fragments on their way through a shader. The spare element of a list lets 16 be loaded from anywhere in it.
 #[derive(Clone, Debug)]
 pub(crate) struct Groups {
@@ -21,8 +24,9 @@ pub(crate) struct Groups {
     /// Worked out in a loop of their own, which keeps the division out of the shader's long chain of waits.
     pub weights: [Weights; GROUPS],
     samples: SampleCache,
-    /// What the shader gave, each channel as one long list.
-    pub channels: [[Row; GROUPS + 1]; 4],
+    /// What the shader gave for the first colour target, and for each further one that the pass has.
+    pub output: Channels,
+    pub further_outputs: Vec<Channels>,
     /// A bit for each fragment.
     pub discarded: [u16; GROUPS + 1],
 }
@@ -34,7 +38,8 @@ impl Default for Groups {
             places: list,
             weights: Default::default(),
             samples: SampleCache::default(),
-            channels: [list; 4],
+            output: [list; 4],
+            further_outputs: Vec::new(),
             discarded: [0; GROUPS + 1],
         }
     }
@@ -124,9 +129,13 @@ impl<Sh: Shader> Bound<'_, Sh> {
         let count = count.min(GROUPS);
         let inputs = Inputs { batch, places: &groups.places[..count], weights: &groups.weights[..count] };
         groups.samples.clear();
+        for channel in groups.further_outputs.as_flattened_mut() {
+            channel[..count].fill(Row::default());
+        }
         for group in 0..count {
-            let mut fragments = Fragments::new(simd, inputs, group, &mut groups.samples);
-            let [red, green, blue, alpha] = &mut groups.channels;
+            let mut fragments =
+                Fragments::new(simd, inputs, group, &mut groups.samples, &mut groups.further_outputs);
+            let [red, green, blue, alpha] = &mut groups.output;
             [red[group], green[group], blue[group], alpha[group]] =
                 self.shader.fragment(&mut fragments).rows();
             groups.discarded[group] = fragments.discarded.to_bitmask() as u16;

@@ -11,7 +11,7 @@ use rastrum_math::{Affine2, UVec2, inlined};
 
 use super::GROUPS;
 use super::interpolants::{Inputs, Picker, Reading};
-use crate::texture::{Lookup, Taps};
+use crate::texture::{Lookup, Probes, Scratch, Taps};
 use crate::{Sampler, Texture};
 
 /// A shader's further samples are made one group at a time.
@@ -29,7 +29,7 @@ pub(super) struct Request<'a> {
 
 /// All of a request but its texture, in a form that is quick to compare.
 #[derive(Clone, Copy, Debug, Default)]
-struct Way {
+struct Access {
     bits: u64,
     transform: Option<Affine2>,
 }
@@ -49,6 +49,7 @@ impl Request<'_> {
             min_filter,
             mipmap_filter,
             in_texels,
+            anisotropy_clamp,
         } = *self.sampler;
         let mipmap = mipmap_filter.map_or(2, |filter| filter as u8);
         u64::from_le_bytes([
@@ -59,39 +60,42 @@ impl Request<'_> {
             mipmap,
             in_texels.into(),
             self.uv as u8,
-            0,
+            anisotropy_clamp,
         ])
     }
 
     #[inline(always)]
-    fn reads_like(&self, way: &Way) -> bool {
-        self.bits() == way.bits && self.transform == way.transform.as_ref()
+    fn reads_like(&self, access: &Access) -> bool {
+        self.bits() == access.bits && self.transform == access.transform.as_ref()
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SampleCache {
     /// For each slot in use: the texture's address, and how it was read.
-    keys: [(usize, Way); SLOTS],
+    keys: [(usize, Access); SLOTS],
     len: usize,
     colors: [[[Row; 4]; GROUPS]; SLOTS + 1],
     lookups: [Lookup; GROUPS],
     taps: [Taps; GROUPS],
-    tapped: Tapped,
+    taps_key: TapsKey,
+    probes: [Probes; GROUPS],
+    scratch: Scratch,
 }
 
 /// What the taps were last found for.
 #[derive(Clone, Debug, Default)]
-struct Tapped {
+struct TapsKey {
     size: UVec2,
-    way: Way,
+    levels: u32,
+    access: Access,
     groups: Range<usize>,
 }
 
 impl SampleCache {
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.len, self.tapped.groups) = (0, 0..0);
+        (self.len, self.taps_key.groups) = (0, 0..0);
     }
 
     /// The colours of `group`. Groups must ask in rising order.
@@ -110,45 +114,63 @@ impl SampleCache {
     /// Samples from group `first` on, and returns that group's colours.
     fn fill(&mut self, level: Level, inputs: &Inputs, first: usize, request: &Request) -> &[Row; 4] {
         let (slot, texture) = (self.len, request.texture);
-        let (mut groups, way) =
-            (first..first + 1, Way { bits: request.bits(), transform: request.transform.copied() });
+        let (mut groups, access) =
+            (first..first + 1, Access { bits: request.bits(), transform: request.transform.copied() });
         if let Some(key) = self.keys.get_mut(slot) {
-            *key = (request.address(), way);
+            *key = (request.address(), access);
             self.len += 1;
             groups.end = inputs.places.len();
         }
-        let known = &self.tapped;
-        if !(known.groups == groups && known.size == texture.size() && request.reads_like(&known.way)) {
-            dispatch!(level, simd => self.look_up(simd, inputs, groups.clone(), request));
+        if request.sampler.anisotropy_clamp > 1 {
+            dispatch!(level, simd => for_each_group(simd, inputs, groups.clone(), request, inlined!(|group: usize, coordinates| {
+                self.probes[group] = Probes::new(request.sampler, texture.size(), coordinates);
+            })));
+            let (probes, colors) = (&self.probes[groups.clone()], &mut self.colors[slot][groups]);
+            texture.mix_probes(level, request.sampler, probes, &mut self.scratch, colors);
+            return &self.colors[slot][first];
+        }
+        let (known, size, levels) = (&self.taps_key, texture.size(), texture.levels());
+        if !(known.groups == groups
+            && (known.size, known.levels) == (size, levels)
+            && request.reads_like(&known.access))
+        {
+            dispatch!(level, simd => for_each_group(simd, inputs, groups.clone(), request, inlined!(|group: usize, coordinates| {
+                self.lookups[group] = Lookup::with_derivatives(request.sampler, size, coordinates);
+            })));
             texture.find_taps(
                 level,
                 request.sampler,
                 &self.lookups[groups.clone()],
                 &mut self.taps[groups.clone()],
             );
-            self.tapped = Tapped { size: texture.size(), way, groups: groups.clone() };
+            self.taps_key = TapsKey { size, levels, access, groups: groups.clone() };
         }
         texture.mix(level, &self.taps[groups.clone()], &mut self.colors[slot][groups]);
         &self.colors[slot][first]
     }
+}
 
-    #[inline(always)]
-    fn look_up<S: Simd>(&mut self, simd: S, inputs: &Inputs, groups: Range<usize>, request: &Request) {
-        let mut table = [inputs.batch.table[request.uv], inputs.batch.table[request.uv + 1]];
-        if let Some(&transform) = request.transform {
-            // The first corner's value is a point, and its changes to the others are vectors.
-            let ([us, vs], linear) = (&mut table, Affine2::from_mat2(transform.matrix2));
-            for ((u, v), transform) in us.iter_mut().zip(vs).zip([transform, linear, linear]) {
-                let uv = transform * Vec2s::new(u.f32s(simd), v.f32s(simd));
-                (*u, *v) = (Row::of(uv.x), Row::of(uv.y));
-            }
+/// Passes to `visit` each of `groups`, with the coordinates that `request` reads there and their derivatives.
+#[inline(always)]
+fn for_each_group<S: Simd>(
+    simd: S,
+    inputs: &Inputs,
+    groups: Range<usize>,
+    request: &Request,
+    mut visit: impl FnMut(usize, [Vec2s<S>; 3]),
+) {
+    let mut table = [inputs.batch.table[request.uv], inputs.batch.table[request.uv + 1]];
+    if let Some(&transform) = request.transform {
+        // The first corner's value is a point, and its changes to the others are vectors.
+        let ([us, vs], linear) = (&mut table, Affine2::from_mat2(transform.matrix2));
+        for ((u, v), transform) in us.iter_mut().zip(vs).zip([transform, linear, linear]) {
+            let uv = transform * Vec2s::new(u.f32s(simd), v.f32s(simd));
+            (*u, *v) = (Row::of(uv.x), Row::of(uv.y));
         }
-        for group in groups {
-            let picker = Picker::new(inputs.places[group].u32s(simd));
-            let read = inlined!(|reading| inputs.read(&table, group, picker, reading));
-            let coordinates = [read(Reading::Value), read(Reading::AlongX), read(Reading::AlongY)];
-            self.lookups[group] =
-                Lookup::with_derivatives(request.sampler, request.texture.size(), coordinates);
-        }
+    }
+    for group in groups {
+        let picker = Picker::new(inputs.places[group].u32s(simd));
+        let read = inlined!(|reading| inputs.read(&table, group, picker, reading));
+        visit(group, [read(Reading::Value), read(Reading::AlongX), read(Reading::AlongY)]);
     }
 }

@@ -9,11 +9,10 @@ use rastrum_math::lanes::{
 use rastrum_math::separately;
 use rastrum_math::{UVec2, Vec4};
 
-use super::address::TEXEL;
-use super::{FilterMode, Sampler};
+use super::address::{TEXEL, locate, wrap};
 use crate::encoding::Encoding;
 use crate::target::{check_length, check_size};
-use crate::{CompareFunction, Error, Format};
+use crate::{CompareFunction, Error, FilterMode, Format, Sampler};
 
 /// Borrowed rows of floats or integers, such as an earlier pass drew. There are no mipmaps, so only a
 /// sampler's `mag_filter` counts.
@@ -55,7 +54,7 @@ impl<'a> DataTexture<'a> {
             let last = self.size.as_ivec2() - 1;
             let index: U32s<S> = (y.max(0).min(last.y) * (last.x + 1) + x.max(0).min(last.x)).bitcast();
             self.encoding.decode(match self.encoding {
-                Encoding::Floats => gather_words(self.words, index * 4),
+                Encoding::Floats(channels @ 2..) => gather_words(self.words, index * u32::from(channels)),
                 _ => [gather_words::<S, _, 1>(self.words, index)[0]; 4],
             })
         })
@@ -78,7 +77,7 @@ impl<'a> DataTexture<'a> {
         )
     }
 
-    /// The share, from 0 to 1, of the texels at `uv` against which `reference` passes `compare`.
+    /// The fraction, from 0 to 1, of the texels at `uv` against which `reference` passes `compare`.
     /// For a shadow map and `LessEqual`, that is how much light arrives.
     #[inline(always)]
     pub fn compare<S: Simd>(
@@ -89,19 +88,9 @@ impl<'a> DataTexture<'a> {
         compare: CompareFunction,
     ) -> F32s<S> {
         let simd = reference.token();
-        let test = inlined!(|texel: Vec4s<S>| {
-            let passes = match compare {
-                CompareFunction::Never => Mask::splat(simd, false),
-                CompareFunction::Less => reference.simd_lt(texel.x),
-                CompareFunction::Equal => reference.simd_eq(texel.x),
-                CompareFunction::LessEqual => reference.simd_le(texel.x),
-                CompareFunction::Greater => reference.simd_gt(texel.x),
-                CompareFunction::NotEqual => reference.simd_ne(texel.x),
-                CompareFunction::GreaterEqual => reference.simd_ge(texel.x),
-                CompareFunction::Always => Mask::splat(simd, true),
-            };
-            Vec4s::select(passes, Vec4s::splat(simd, Vec4::ONE), Vec4s::splat(simd, Vec4::ZERO))
-        });
+        let test = inlined!(|texel: Vec4s<S>| compare
+            .passes(simd, reference, texel.x)
+            .select(Vec4::ONE, Vec4::ZERO));
         self.filter(sampler, uv, test).x
     }
 
@@ -113,20 +102,20 @@ impl<'a> DataTexture<'a> {
         uv: Vec2s<S>,
         value: impl Fn(Vec4s<S>) -> Vec4s<S>,
     ) -> Vec4s<S> {
-        let (simd, uv) = (uv.x.token(), sampler.fold(uv, self.size));
+        let (simd, uv) = (uv.x.token(), wrap(sampler, uv, self.size));
         let size = Vec2s::splat(simd, self.size.as_vec2() * TEXEL as f32);
         let nearest = (sampler.mag_filter == FilterMode::Nearest).then_some(Mask::splat(simd, true));
-        let [x, right_share] = sampler.address_mode_u.locate(uv.x, size.x, nearest);
-        let [y, lower_share] = sampler.address_mode_v.locate(uv.y, size.y, nearest);
+        let [x, right_fraction] = locate(sampler.address_mode_u, uv.x, size.x, nearest);
+        let [y, lower_fraction] = locate(sampler.address_mode_v, uv.y, size.y, nearest);
         let ([left, right], [upper, lower]) = (neighbours(x, self.size.x), neighbours(y, self.size.y));
         let first = value(self.load(left, upper));
         if nearest.is_some() {
             return first;
         }
-        let Vec2s { x: right_share, y: lower_share } =
-            Vec2s::new(right_share.to_float(), lower_share.to_float()) / TEXEL as f32;
-        let lower_row = value(self.load(left, lower)).lerp(value(self.load(right, lower)), right_share);
-        first.lerp(value(self.load(right, upper)), right_share).lerp(lower_row, lower_share)
+        let Vec2s { x: right_fraction, y: lower_fraction } =
+            Vec2s::new(right_fraction.to_float(), lower_fraction.to_float()) / TEXEL as f32;
+        let lower_row = value(self.load(left, lower)).lerp(value(self.load(right, lower)), right_fraction);
+        first.lerp(value(self.load(right, upper)), right_fraction).lerp(lower_row, lower_fraction)
     }
 }
 

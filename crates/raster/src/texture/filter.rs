@@ -2,37 +2,56 @@
 
 use rastrum_math::lanes::fearless_simd::{i16x32, u16x32};
 use rastrum_math::lanes::{
-    Bytes, ExtractToken, I32s, Level, Row, Simd, SimdBase, SimdInt, SimdIntWiden, U32s, Vec4s, dispatch,
+    Bytes, ExtractToken, F32s, I32s, LANES, Level, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden,
+    U32s, Vec3s, Vec4s, dispatch,
 };
-use rastrum_math::{Vec4, inlined, separately};
+use rastrum_math::{Vec3, Vec4, inlined, separately};
 
 use super::taps::{Footprint, Taps, WHOLE};
 use super::{ColorSpace, Texture};
-use crate::encoding::unpack;
+use crate::encoding::{Encoding, unpack, unpack_shared_exponent};
 
 impl Texture {
     /// Finds the colours of each of `taps`.
     pub(crate) fn mix(&self, level: Level, taps: &[Taps], colors: &mut [[Row; 4]]) {
-        match self.color_space {
-            ColorSpace::Unorm => {
-                dispatch!(level, simd => self.mix_into(simd, Sums([I32s::splat(simd, 0); 4]), taps, colors))
+        let words = &self.words;
+        match self.encoding {
+            Encoding::Bytes(ColorSpace::Unorm) => {
+                dispatch!(level, simd => mix(simd, Sums([I32s::splat(simd, 0); 4]), words, taps, colors, 0))
             }
-            ColorSpace::Srgb => {
-                dispatch!(level, simd => self.mix_into(simd, Vec4s::splat(simd, Vec4::ZERO), taps, colors))
+            Encoding::Bytes(ColorSpace::Srgb) => {
+                dispatch!(level, simd => mix(simd, Vec4s::splat(simd, Vec4::ZERO), words, taps, colors, 0))
+            }
+            Encoding::SharedExponent => {
+                dispatch!(level, simd => mix(simd, Vec3s::splat(simd, Vec3::ZERO), words, taps, colors, 0))
+            }
+            Encoding::Floats(_) | Encoding::Integer => {
+                colors.fill([0.0, 0.0, 0.0, 1.0_f32].map(|absent| Row([absent.to_bits(); LANES])));
+                for (channel, words) in words.chunks(self.faces * self.layout.len).enumerate() {
+                    dispatch!(level, simd => mix(simd, F32s::splat(simd, 0.0), words, taps, colors, channel));
+                }
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn mix_into<S: Simd, T: Sum<S>>(&self, simd: S, zero: T, taps: &[Taps], colors: &mut [[Row; 4]]) {
-        let add = inlined!(|sum: T, Footprint { squares, weights }: &Footprint| {
-            let [upper, lower] = squares.load(simd, &self.words);
-            sum.add(upper, weights[0].i32s(simd)).add(lower, weights[1].i32s(simd))
-        });
-        for (taps, color) in taps.iter().zip(colors) {
-            let finer = add(zero, &taps.finer);
-            *color = if taps.is_between { add(finer, &taps.coarser) } else { finer }.color().rows();
-        }
+/// Sums the texels of each of `taps`, into the channels of its colour from `channel` on.
+#[inline(always)]
+fn mix<S: Simd, T: Sum<S>>(
+    simd: S,
+    zero: T,
+    words: &[u32],
+    taps: &[Taps],
+    colors: &mut [[Row; 4]],
+    channel: usize,
+) {
+    let add = inlined!(|sum: T, Footprint { squares, weights }: &Footprint| {
+        let [upper, lower] = squares.load(simd, words);
+        sum.add(upper, weights[0].i32s(simd)).add(lower, weights[1].i32s(simd))
+    });
+    for (taps, color) in taps.iter().zip(colors) {
+        let finer = add(zero, &taps.finer);
+        if taps.is_between { add(finer, &taps.coarser) } else { finer }.store(&mut color[channel..]);
     }
 }
 
@@ -41,7 +60,41 @@ trait Sum<S: Simd>: Copy {
     /// Adds two texels, whose weights are the halves of `weights`.
     fn add(self, texels: [U32s<S>; 2], weights: I32s<S>) -> Self;
 
-    fn color(self) -> Vec4s<S>;
+    /// Writes the mean to the first of `channels`.
+    fn store(self, channels: &mut [Row]);
+}
+
+/// One channel of floats.
+impl<S: Simd> Sum<S> for F32s<S> {
+    #[inline(always)]
+    fn add(self, [left, right]: [U32s<S>; 2], weights: I32s<S>) -> Self {
+        // Scaled first, so that the greatest floats do not overflow.
+        let scaled = inlined!(|weight: I32s<S>| weight.to_float::<Self>() * (1.0 / WHOLE as f32));
+        scaled(weights & 0xffff)
+            .mul_add(left.bitcast::<Self>(), scaled(weights >> 16).mul_add(right.bitcast::<Self>(), self))
+    }
+
+    #[inline(always)]
+    fn store(self, channels: &mut [Row]) {
+        channels[0] = Row::of(self);
+    }
+}
+
+/// A shared exponent joins the texel's weight.
+impl<S: Simd> Sum<S> for Vec3s<S> {
+    #[inline(always)]
+    fn add(self, [left, right]: [U32s<S>; 2], weights: I32s<S>) -> Self {
+        let add = inlined!(|texel, weight: I32s<S>, sum| {
+            let (mantissas, scale) = unpack_shared_exponent(texel);
+            mantissas.mul_add(scale * weight.to_float::<F32s<S>>(), sum)
+        });
+        add(left, weights & 0xffff, add(right, weights >> 16, self))
+    }
+
+    #[inline(always)]
+    fn store(self, channels: &mut [Row]) {
+        channels.copy_from_slice(&(self * (1.0 / WHOLE as f32)).extend(1.0).rows());
+    }
 }
 
 /// sRGB texels must each be decoded before they are mixed.
@@ -53,8 +106,8 @@ impl<S: Simd> Sum<S> for Vec4s<S> {
     }
 
     #[inline(always)]
-    fn color(self) -> Self {
-        self * (1.0 / WHOLE as f32)
+    fn store(self, channels: &mut [Row]) {
+        channels.copy_from_slice(&(self * (1.0 / WHOLE as f32)).rows());
     }
 }
 
@@ -82,9 +135,9 @@ impl<S: Simd> Sum<S> for Sums<S> {
     }
 
     #[inline(always)]
-    fn color(self) -> Vec4s<S> {
+    fn store(self, channels: &mut [Row]) {
         let [red, green, blue, alpha] = self.0;
-        Vec4s::new(red.to_float(), green.to_float(), blue.to_float(), alpha.to_float())
-            * (1.0 / (255.0 * WHOLE as f32))
+        let sum = Vec4s::<S>::new(red.to_float(), green.to_float(), blue.to_float(), alpha.to_float());
+        channels.copy_from_slice(&(sum * (1.0 / (255.0 * WHOLE as f32))).rows());
     }
 }

@@ -4,6 +4,8 @@
 //! in the picture are then near in memory along both axes, which spares the cache and its page tables. A strip
 //! repeats the column to its left, and a level has a border of the texels that repeating brings, so the four
 //! texels that a sample mixes always form a square in one strip.
+//!
+//! All levels together make a layer. A texture has one for each face of a cube and each word of a texel.
 
 use rastrum_math::UVec2;
 use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, LANES, Row, Simd, U32s, permute};
@@ -23,13 +25,13 @@ pub(super) struct Layout {
     widths: Row,
     heights: Row,
     pub last_level: u32,
-    /// The words in all levels.
+    /// The words in a layer.
     pub len: usize,
 }
 
 impl Layout {
-    pub fn new(size: UVec2) -> Self {
-        let mut layout = Self { last_level: size.max_element().ilog2(), ..Self::default() };
+    pub fn new(size: UVec2, levels: usize) -> Self {
+        let mut layout = Self { last_level: levels as u32 - 1, ..Self::default() };
         for level in 0..=layout.last_level as usize {
             let size = (size >> level as u32).max(UVec2::ONE);
             let strip = (size.y as usize + 2) * STRIDE;

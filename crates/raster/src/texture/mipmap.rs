@@ -1,13 +1,15 @@
-//! Makes a texture's smaller levels. Each texel is the mean of the area that it covers in the level above.
+//! Fills a texture's levels. Each texel of one that is not supplied is the mean of the area that it covers in the
+//! level above.
 
-use rastrum_math::lanes::{Bytes, F32s, I32s, LANES, Simd, SimdBase, SimdInt, U32s, Vec4s, lane_numbers};
+use rastrum_math::lanes::{
+    Bytes, F32s, I32s, LANES, Level, Simd, SimdBase, SimdInt, U32s, Vec4s, dispatch, lane_numbers,
+};
 use rastrum_math::{Vec4, inlined};
 
-use super::Texture;
-use super::layout::STRIDE;
-use crate::encoding::{pack, unpack};
+use super::layout::{Layout, STRIDE};
+use crate::encoding::Encoding;
 
-/// The first level is copied this many rows at a time, so that both its rows and its strips stay in cache.
+/// A level is copied this many rows at a time, so that both its rows and its strips stay in cache.
 const BAND: usize = 32;
 
 /// Along one axis of `length` texels: how many of them one in the next level covers.
@@ -18,9 +20,9 @@ fn taps(length: u32) -> usize {
     }
 }
 
-/// The share of each of those texels in the one at `position` of the next level.
+/// The weight of each of those texels in the one at `position` of the next level.
 #[inline(always)]
-fn shares<S: Simd>(simd: S, length: u32, position: F32s<S>) -> [F32s<S>; 3] {
+fn weights<S: Simd>(simd: S, length: u32, position: F32s<S>) -> [F32s<S>; 3] {
     let (halved, unit) = ((length / 2) as f32, 1.0 / length as f32);
     match taps(length) {
         3 => [(halved - position) * unit, F32s::splat(simd, halved * unit), (position + 1.0) * unit],
@@ -28,16 +30,24 @@ fn shares<S: Simd>(simd: S, length: u32, position: F32s<S>) -> [F32s<S>; 3] {
     }
 }
 
-impl Texture {
-    /// Copies in the rows of `texels`, each of which `word` turns into four bytes.
+/// All levels of one face, with one word of each texel.
+pub(super) struct Layer<'a> {
+    pub words: &'a mut [u32],
+    pub layout: &'a Layout,
+    /// Of one word.
+    pub encoding: Encoding,
+}
+
+impl Layer<'_> {
+    /// Copies into `level` the rows of `texels`, each of which `word` turns into what is stored.
     #[inline(always)]
-    pub(super) fn fill_first_level<T: Copy>(&mut self, texels: &[T], word: impl Fn(T) -> u32) {
-        let size = self.size.as_usizevec2();
+    pub fn fill<T: Copy>(&mut self, level: usize, texels: &[T], word: impl Fn(T) -> u32) {
+        let size = self.layout.size(level).as_usizevec2();
         for top in (0..size.y).step_by(BAND) {
             for strip in 0..size.x.div_ceil(LANES) {
                 for y in top..size.y.min(top + BAND) {
                     let row = &texels[y * size.x..][..size.x][strip * LANES..];
-                    let stored = &mut self.words[self.layout.row_start(0, strip, y + 1)..][1..STRIDE];
+                    let stored = &mut self.words[self.layout.row_start(level, strip, y + 1)..][1..STRIDE];
                     match row.first_chunk::<LANES>() {
                         Some(whole) => {
                             stored.iter_mut().zip(whole).for_each(|(stored, &texel)| *stored = word(texel))
@@ -49,12 +59,11 @@ impl Texture {
         }
     }
 
-    /// Given the first level's texels, fills in the other levels and all repeated texels.
-    #[inline(always)]
-    pub(super) fn finish_levels<S: Simd>(&mut self, simd: S) {
+    /// Given the texels of the first `supplied` levels, fills in the other levels and all repeated texels.
+    pub fn finish(&mut self, vectors: Level, supplied: usize) {
         for level in 0..=self.layout.last_level as usize {
-            if level > 0 {
-                self.reduce(simd, level);
+            if level >= supplied {
+                dispatch!(vectors, simd => self.reduce(simd, level));
             }
             self.repeat_texels(level);
         }
@@ -65,34 +74,34 @@ impl Texture {
         let (above, size) = (self.layout.size(level - 1), self.layout.size(level));
         let numbers: F32s<S> = lane_numbers(simd).bitcast::<I32s<S>>().to_float();
         for strip in 0..(size.x as usize).div_ceil(LANES) {
-            let column_shares = shares(simd, above.x, numbers + (strip * LANES) as f32);
+            let column_weights = weights(simd, above.x, numbers + (strip * LANES) as f32);
             // Lanes past the level's edge take whatever the last strip holds.
             let sources = [0, 1, 2].map(|offset| (2 * strip + offset).min(above.x as usize / LANES));
             for y in 0..size.y as usize {
-                let (row_shares, mut mean) =
-                    (shares(simd, above.y, F32s::splat(simd, y as f32)), Vec4s::splat(simd, Vec4::ZERO));
-                for (row, row_share) in (2 * y + 1..).zip(&row_shares[..taps(above.y)]) {
+                let (row_weights, mut mean) =
+                    (weights(simd, above.y, F32s::splat(simd, y as f32)), Vec4s::splat(simd, Vec4::ZERO));
+                for (row, row_weight) in (2 * y + 1..).zip(&row_weights[..taps(above.y)]) {
                     let texels = inlined!(|source: usize| &self.words
                         [self.layout.row_start(level - 1, sources[source], row)..][1..STRIDE]);
                     let (even, odd) =
                         U32s::from_slice(simd, texels(0)).deinterleave(U32s::from_slice(simd, texels(1)));
-                    for (column, column_share) in column_shares[..taps(above.x)].iter().enumerate() {
+                    for (column, column_weight) in column_weights[..taps(above.x)].iter().enumerate() {
                         let words = match column {
                             0 => even,
                             1 => odd,
                             _ => even.shift_elements_left::<1>(texels(2)[0]),
                         };
-                        mean = unpack(words, self.color_space).mul_add(*row_share * *column_share, mean);
+                        mean = self.encoding.decode([words; 4]).mul_add(*row_weight * *column_weight, mean);
                     }
                 }
                 let start = self.layout.row_start(level, strip, y + 1);
-                pack(mean, self.color_space).store_slice(&mut self.words[start..][1..STRIDE]);
+                self.encoding.encode(mean)[0].store_slice(&mut self.words[start..][1..STRIDE]);
             }
         }
     }
 
     fn repeat_texels(&mut self, level: usize) {
-        let (layout, size) = (&self.layout, self.layout.size(level).as_usizevec2());
+        let (layout, size) = (self.layout, self.layout.size(level).as_usizevec2());
         let place = |x: usize, row: usize| layout.row_start(level, x / LANES, row) + 1 + x % LANES;
         for row in 1..=size.y {
             self.words[place(size.x, row)] = self.words[place(0, row)];

@@ -1,23 +1,28 @@
 //! Pictures that shaders read.
 
 mod address;
+mod anisotropy;
+mod cube;
 mod data;
 mod filter;
 mod layout;
 mod mipmap;
-mod sampler;
 mod taps;
 
+use bytemuck::Pod;
 use rastrum_math::lanes::{ExtractToken, F32s, Level, Row, Simd, SimdBase, Vec2s, Vec4s, dispatch};
 use rastrum_math::{UVec2, Vec2, Vec4};
 
+pub use cube::CubeTexture;
 pub use data::DataTexture;
-pub use sampler::{AddressMode, FilterMode, Sampler};
 
+pub(crate) use self::anisotropy::{Probes, Scratch};
 use self::layout::Layout;
+use self::mipmap::Layer;
 pub(crate) use self::taps::{Lookup, Taps};
+use crate::encoding::Encoding;
 use crate::target::{check_length, check_size, zeroed_words};
-use crate::{Error, VectorLevel};
+use crate::{Error, Format, Sampler, VectorLevel};
 
 /// What a texture's bytes mean. Alpha is never encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,22 +33,45 @@ pub enum ColorSpace {
     Srgb,
 }
 
-/// A picture of any size with 8 bits to a channel, and its mipmaps.
+/// A picture of any size, in bytes or floats, and its mipmaps.
 #[derive(Clone)]
 pub struct Texture {
+    /// A layer for each face, and all of those for each word of a texel.
     words: Vec<u32>,
     layout: Layout,
+    faces: usize,
     size: UVec2,
-    color_space: ColorSpace,
+    encoding: Encoding,
 }
 
 impl Texture {
+    /// A texture from rows of texels in `format`, from the top. Its mipmaps are averages. Floats should be finite.
+    ///
+    /// # Errors
+    /// If the format is an integer one, a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE), there are too few
+    /// texels, or memory runs out.
+    pub fn new<T: Pod>(size: UVec2, format: Format, texels: &[T]) -> Result<Self, Error> {
+        Self::of_faces(size, format, 1, &[bytemuck::cast_slice(texels)], level_count(size))
+    }
+
+    /// A texture with these mip `levels` and no others. Each is half as large as the one before, rounded down.
+    ///
+    /// # Errors
+    /// As for [`Self::new`], or if there are no levels or more than it takes to reach one texel.
+    pub fn from_levels<T: Pod>(
+        size: UVec2,
+        format: Format,
+        levels: &[impl AsRef<[T]>],
+    ) -> Result<Self, Error> {
+        Self::of_faces(size, format, 1, &as_bytes(levels), levels.len())
+    }
+
     /// A texture from rows of red, green, blue and alpha bytes, from the top.
     ///
     /// # Errors
     /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE), there are too few bytes, or memory runs out.
     pub fn from_rgba(size: UVec2, bytes: &[u8], color_space: ColorSpace) -> Result<Self, Error> {
-        Self::from_texels(size, bytes, color_space, u32::from_le_bytes)
+        Self::new(size, Format::Rgba8Unorm.with_srgb(color_space == ColorSpace::Srgb), bytes)
     }
 
     /// An opaque texture from rows of red, green and blue bytes.
@@ -51,9 +79,15 @@ impl Texture {
     /// # Errors
     /// As for [`Self::from_rgba`].
     pub fn from_rgb(size: UVec2, bytes: &[u8], color_space: ColorSpace) -> Result<Self, Error> {
-        Self::from_texels(size, bytes, color_space, |[red, green, blue]| {
-            u32::from_le_bytes([red, green, blue, 255])
-        })
+        let mut texture = Self::blank(size, Encoding::Bytes(color_space), 1, level_count(size))?;
+        check_length(size.element_product() as usize * 3, bytes.len())?;
+        let (_, vectors) = VectorLevel::best()?.or_lower();
+        for mut layer in texture.layers() {
+            let opaque = |[red, green, blue]: [u8; 3]| u32::from_le_bytes([red, green, blue, 255]);
+            dispatch!(vectors, _ => layer.fill(0, bytes.as_chunks().0, opaque));
+            layer.finish(vectors, 1);
+        }
+        Ok(texture)
     }
 
     /// A texture whose texel at each column and row is the RGBA that `texel` gives.
@@ -78,7 +112,7 @@ impl Texture {
         self.size
     }
 
-    /// How many mip levels there are, down to one texel.
+    /// How many mip levels there are.
     pub fn levels(&self) -> u32 {
         self.layout.last_level + 1
     }
@@ -88,6 +122,12 @@ impl Texture {
     /// For a coordinate that is a varying, [`Fragments::sample`](crate::Fragments::sample) is quicker.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, sampler: &Sampler, uv: Vec2s<S>, ddx: Vec2s<S>, ddy: Vec2s<S>) -> Vec4s<S> {
+        if sampler.anisotropy_clamp > 1 {
+            let (simd, mut colors) = (uv.x.token(), [[Row::default(); 4]]);
+            let probes = [Probes::new(sampler, self.size, [uv, ddx, ddy])];
+            self.mix_probes(simd.level(), sampler, &probes, &mut Scratch::default(), &mut colors);
+            return Vec4s::from_rows(simd, &colors[0]);
+        }
         self.look_up(uv.x.token(), sampler, Lookup::with_derivatives(sampler, self.size, [uv, ddx, ddy]))
     }
 
@@ -110,28 +150,70 @@ impl Texture {
         Vec4s::from_rows(simd, &colors[0])
     }
 
-    pub(crate) fn from_texels<const BYTES: usize>(
-        size: UVec2,
-        bytes: &[u8],
-        color_space: ColorSpace,
-        word: impl Fn([u8; BYTES]) -> u32,
-    ) -> Result<Self, Error> {
+    fn blank(size: UVec2, encoding: Encoding, faces: usize, levels: usize) -> Result<Self, Error> {
         check_size(size)?;
-        check_length(size.element_product() as usize * BYTES, bytes.len())?;
-        let (_, level) = VectorLevel::best()?.or_lower();
-        let layout = Layout::new(size);
-        let mut texture = Self { words: zeroed_words(layout.len)?, layout, size, color_space };
-        dispatch!(level, simd => {
-            texture.fill_first_level(bytes.as_chunks().0, word);
-            texture.finish_levels(simd);
-        });
+        if !(1..=level_count(size)).contains(&levels) {
+            return Err(Error::Levels { found: levels, most: level_count(size) });
+        }
+        let layout = Layout::new(size, levels);
+        let words = zeroed_words(layout.len.saturating_mul(faces * encoding.words()))?;
+        Ok(Self { words, layout, faces, size, encoding })
+    }
+
+    fn layers(&mut self) -> impl Iterator<Item = Layer<'_>> {
+        let encoding =
+            if let Encoding::Floats(_) = self.encoding { Encoding::Floats(1) } else { self.encoding };
+        let layout = &self.layout;
+        self.words.chunks_mut(layout.len).map(move |words| Layer { words, layout, encoding })
+    }
+
+    /// A texture of this many `levels`, of which the first are `supplied`, each with one face after another.
+    fn of_faces(
+        size: UVec2,
+        format: Format,
+        faces: usize,
+        supplied: &[&[u8]],
+        levels: usize,
+    ) -> Result<Self, Error> {
+        if format == Format::R32Uint {
+            return Err(Error::Format { format, purpose: "filtered" });
+        }
+        let mut texture = Self::blank(size, Encoding::of(format), faces, levels)?;
+        let (_, vectors) = VectorLevel::best()?.or_lower();
+        for (nth, mut layer) in texture.layers().enumerate() {
+            let (word, face) = (nth / faces, nth % faces);
+            for (level, bytes) in supplied.iter().enumerate() {
+                let face_len = layer.layout.size(level).element_product() as usize * format.bytes_per_pixel();
+                check_length(faces * face_len, bytes.len())?;
+                let words: &[[u8; 4]] = bytes[face * face_len..][..face_len].as_chunks().0;
+                match Encoding::of(format).words() {
+                    _ if format.is_xrgb() => layer.fill(level, words, |[blue, green, red, _]| {
+                        u32::from_le_bytes([red, green, blue, 255])
+                    }),
+                    1 => dispatch!(vectors, _ => layer.fill(level, words, u32::from_le_bytes)),
+                    2 => layer.fill(level, words.as_chunks::<2>().0, |texel| u32::from_le_bytes(texel[word])),
+                    3 => layer.fill(level, words.as_chunks::<3>().0, |texel| u32::from_le_bytes(texel[word])),
+                    _ => layer.fill(level, words.as_chunks::<4>().0, |texel| u32::from_le_bytes(texel[word])),
+                }
+            }
+            layer.finish(vectors, supplied.len());
+        }
         Ok(texture)
     }
+}
+
+/// The mip levels from `size` down to one texel.
+fn level_count(size: UVec2) -> usize {
+    size.max_element().max(1).ilog2() as usize + 1
+}
+
+fn as_bytes<T: Pod>(levels: &[impl AsRef<[T]>]) -> Vec<&[u8]> {
+    levels.iter().map(|level| bytemuck::cast_slice(level.as_ref())).collect()
 }
 
 impl std::fmt::Debug for Texture {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut fields = formatter.debug_struct("Texture");
-        fields.field("size", &self.size).field("color_space", &self.color_space).finish_non_exhaustive()
+        fields.field("size", &self.size).field("encoding", &self.encoding).finish_non_exhaustive()
     }
 }

@@ -5,9 +5,10 @@ use rastrum_math::lanes::{
 };
 use rastrum_math::{UVec2, Vec2};
 
-use super::address::SUBTEXEL_BITS;
+use super::Texture;
+use super::address::{SUBTEXEL_BITS, locate, wrap};
 use super::layout::STRIDE;
-use super::{FilterMode, Sampler, Texture};
+use crate::{FilterMode, Sampler};
 
 /// What the weights of a sample's texels add up to. They are whole numbers that fit 16 bits, and their sum
 /// is exact, so a constant texture filters to that constant.
@@ -53,7 +54,7 @@ pub(super) struct Footprint {
     pub weights: [Row; 2],
 }
 
-/// All that 16 samples read. It holds for any texture of the same size.
+/// All that 16 samples read. It holds for any texture of the same size and levels.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Taps {
     pub(super) finer: Footprint,
@@ -72,7 +73,7 @@ impl Texture {
 
     #[inline(always)]
     fn taps_of<S: Simd>(&self, simd: S, sampler: &Sampler, lookup: &Lookup, taps: &mut Taps) {
-        let uv = sampler.fold(Vec2s::new(lookup.uv[0].f32s(simd), lookup.uv[1].f32s(simd)), self.size);
+        let uv = wrap(sampler, Vec2s::new(lookup.uv[0].f32s(simd), lookup.uv[1].f32s(simd)), self.size);
         let level = lookup.level.i32s(simd);
         let nearest = match (sampler.mag_filter, sampler.min_filter) {
             (FilterMode::Linear, FilterMode::Linear) => None,
@@ -95,7 +96,7 @@ impl Texture {
         }
     }
 
-    /// The texels around a folded `uv` in `level`, with weights that add up to `weight`.
+    /// The texels around a wrapped `uv` in `level`, with weights that add up to `weight`.
     #[inline(always)]
     fn footprint<S: Simd>(
         &self,
@@ -106,19 +107,19 @@ impl Texture {
         weight: I32s<S>,
     ) -> Footprint {
         let [width, height] = self.layout.sizes(level.bitcast());
-        let [x, right_share] = sampler.address_mode_u.locate(uv.x, width, nearest);
-        let [y, lower_share] = sampler.address_mode_v.locate(uv.y, height, nearest);
-        let lower = (weight * lower_share) >> SUBTEXEL_BITS;
+        let [x, right_fraction] = locate(sampler.address_mode_u, uv.x, width, nearest);
+        let [y, lower_fraction] = locate(sampler.address_mode_v, uv.y, height, nearest);
+        let lower = (weight * lower_fraction) >> SUBTEXEL_BITS;
         Footprint {
-            squares: Squares::new(self.layout.squares(level.bitcast(), x, y), self.words.len()),
-            weights: [pair(weight - lower, right_share), pair(lower, right_share)],
+            squares: Squares::new(self.layout.squares(level.bitcast(), x, y), self.faces * self.layout.len),
+            weights: [pair(weight - lower, right_fraction), pair(lower, right_fraction)],
         }
     }
 }
 
-/// Two weights that add up to `weight`, of which the right one has `right_share`.
+/// Two weights that add up to `weight`, of which the right one has `right_fraction`.
 #[inline(always)]
-fn pair<S: Simd>(weight: I32s<S>, right_share: I32s<S>) -> Row {
-    let right = (weight * right_share) >> SUBTEXEL_BITS;
+fn pair<S: Simd>(weight: I32s<S>, right_fraction: I32s<S>) -> Row {
+    let right = (weight * right_fraction) >> SUBTEXEL_BITS;
     Row::of((weight - right) | (right << 16))
 }

@@ -1,8 +1,8 @@
 //! Draws a tile's shapes, 16 at a time.
 //!
 //! Opaque shapes only record which samples they win. Shading waits until something must be drawn over them, or
-//! the tile ends, and then runs once for each pixel and shape that can still be seen. Shapes that blend or
-//! discard are shaded as they come.
+//! the tile ends, and then runs once for each pixel and shape that can still be seen. Shapes that blend,
+//! discard or use the stencil are shaded as they come.
 
 use rastrum_math::lanes::fearless_simd::u8x64;
 use rastrum_math::lanes::{LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s};
@@ -13,6 +13,7 @@ use super::coverage::Stamps;
 use super::depth::DepthTest;
 use super::queue::{Batch, Queue};
 use super::surface::{Sample, Surface};
+use crate::counters::TileCounters;
 use crate::geometry::{Assembler, ShapeList, set_bits};
 use crate::plan::{Rect, Run};
 use crate::{CLUSTER, Error};
@@ -44,7 +45,17 @@ pub(super) struct Batches {
 }
 
 impl Batches {
-    pub fn reset(&mut self) {
+    /// Gets ready for a tile of `frame`.
+    pub fn start(&mut self, frame: &Frame) {
+        self.reset();
+        self.queue.set_targets(frame.colors.len());
+    }
+
+    pub fn counters(&mut self) -> &mut TileCounters {
+        &mut self.queue.counters
+    }
+
+    fn reset(&mut self) {
         self.serial += self.waiting.len() as u32;
         self.waiting.clear();
         self.shapes.truncate(0);
@@ -68,8 +79,7 @@ impl Batches {
     ) -> usize {
         let rect = run.plan.rect.intersection(surface.rect);
         self.stamps.set_window(simd, rect, surface.rect);
-        let has_color = surface.encoding.is_some() && run.draw.state.color_write;
-        let is_ordered = run.draw.may_discard || (has_color && run.draw.state.blend.is_some());
+        let (has_color, is_ordered) = (run.plan.has_color, run.plan.is_ordered);
         let (mut taken, mut is_last) = (0, false);
         while !is_last {
             let lanes = inlined!(|offset: usize| U32s::from_slice(simd, &numbers[taken + offset..][..LANES]));
@@ -152,21 +162,37 @@ impl Batches {
         separately!(simd, {
             let (test, shapes) = (DepthTest::new(&run.draw.state), &self.shapes.as_slice()[index]);
             let (mut batch, queue) = (Batch::new(frame, run, shapes), &mut *self.queue);
+            let (stencil, tests_late) = (run.draw.state.stencil.as_ref(), run.plan.tests_late);
+            let is_shaded = run.plan.has_color || tests_late;
             self.stamps.cover::<S, N>(
                 simd,
                 run,
                 shapes,
                 #[inline(always)]
                 |lane, block, mut covered, depths| {
+                    let is_front = shapes.front >> lane & 1 == 1;
                     for (number, sample) in surface.samples[usize::from(block)].iter_mut().enumerate() {
-                        covered[number] = if run.draw.may_discard {
-                            queue.hold_depth(number, depths[number]);
-                            covered[number] & test.may_pass(depths[number], &sample.depth)
+                        let (mask, depths) = (covered[number], depths[number]);
+                        covered[number] = if tests_late {
+                            queue.hold_depth(number, depths);
+                            mask & test.may_pass(depths, &sample.depth)
+                        } else if let Some(stencil) = stencil {
+                            let values = &mut surface.stencil[usize::from(block)][number];
+                            test.apply_with_stencil(
+                                stencil,
+                                is_front,
+                                mask,
+                                depths,
+                                &mut sample.depth,
+                                values,
+                            )
                         } else {
-                            test.apply(covered[number], depths[number], &mut sample.depth)
+                            test.apply(mask, depths, &mut sample.depth)
                         };
                     }
-                    queue.push(simd, block, U32s::splat(simd, lane), covered, &mut batch, surface);
+                    if is_shaded {
+                        queue.push(simd, block, U32s::splat(simd, lane), covered, &mut batch, surface);
+                    }
                 },
             );
             queue.drain(simd, &mut batch, surface);

@@ -13,7 +13,7 @@ use rastrum_math::{inlined, separately};
 use super::depth::depth_bits;
 use super::setup::Setup;
 use crate::geometry::{Shapes, set_bits};
-use crate::plan::{Figure, Rect, Run};
+use crate::plan::{PrimitiveKind, Rect, Run};
 
 /// How many stamps are tested before their blocks are visited.
 const STAMPS: usize = 16;
@@ -86,7 +86,7 @@ impl Stamps {
         shapes: &Shapes,
         mut visit: impl FnMut(u32, u8, [Mask<S>; N], [I32s<S>; N]),
     ) {
-        let is_triangle = run.plan.figure == Figure::Triangle;
+        let is_triangle = run.plan.kind == PrimitiveKind::Triangle;
         self.setup.fill::<S, N>(
             simd,
             shapes,

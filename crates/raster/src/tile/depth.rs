@@ -5,7 +5,9 @@
 
 use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, Mask, Row, Select, Simd, SimdBase, SimdMask};
 
-use crate::{CompareFunction, State};
+use rastrum_math::separately;
+
+use crate::{CompareFunction, State, StencilState};
 
 const FARTHEST: i32 = 1.0_f32.to_bits() as i32;
 
@@ -21,7 +23,7 @@ pub(super) struct DepthTest {
     shift: i32,
     limit: i32,
     writes: bool,
-    /// Whether a sample that fails goes on failing, whatever this same test writes meanwhile.
+    /// Whether a sample that fails goes on failing, whatever this same test writes meanwhile, and has no effect.
     fails_for_good: bool,
 }
 
@@ -40,7 +42,7 @@ impl DepthTest {
             CompareFunction::Always => [-FARTHEST, FARTHEST + 1],
         };
         let shift = i32::MIN.wrapping_sub(passing[0]);
-        let fails_for_good = state.depth_compare != CompareFunction::NotEqual;
+        let fails_for_good = state.depth_compare != CompareFunction::NotEqual && state.stencil.is_none();
         Self { shift, limit: passing[1].wrapping_add(shift), writes: state.depth_write, fails_for_good }
     }
 
@@ -52,6 +54,35 @@ impl DepthTest {
             *stored = Row::of(won.select(depth, stored.i32s(depth.token())));
         }
         won
+    }
+
+    /// The same, after the `stencil` test against the samples' `values`. It is out of line, so that the loops which
+    /// may call it are no slower without a stencil.
+    #[inline(always)]
+    pub fn apply_with_stencil<S: Simd>(
+        self,
+        stencil: &StencilState,
+        is_front: bool,
+        covered: Mask<S>,
+        depth: I32s<S>,
+        stored: &mut Row,
+        values: &mut Row,
+    ) -> Mask<S> {
+        #[inline(never)]
+        fn out_of_line<S: Simd>(simd: S, work: impl FnOnce() -> u64) -> u64 {
+            separately!(simd, work())
+        }
+        let (simd, covered, depth) = (depth.token(), covered.to_bitmask(), Row::of(depth));
+        let won = out_of_line(
+            simd,
+            #[inline(always)]
+            || {
+                let (covered, depth) = (Mask::from_bitmask(simd, covered), depth.i32s(simd));
+                let passed = stencil.apply(is_front, covered, self.passes(depth, stored), values);
+                self.apply(passed, depth, stored).to_bitmask()
+            },
+        );
+        Mask::from_bitmask(simd, won)
     }
 
     /// The samples that may still pass once the fragments queued before them have been written.

@@ -1,28 +1,30 @@
 //! What all tiles of a pass share, and how a tile starts and ends.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use rastrum_math::lanes::fearless_simd::u32x4;
-use rastrum_math::lanes::{F32s, Level, Row, Simd, SimdBase, SimdCombine, U32s, Vec4s};
-use rastrum_math::{UVec2, Vec4, inlined, separately, uvec2};
+use bytemuck::{cast_slice, cast_slice_mut};
+use rastrum_math::lanes::{F32s, Level, Mask, Row, Simd, SimdBase, SimdMask, U32s, Vec4s};
+use rastrum_math::{UVec2, Vec4, separately, uvec2};
 
 use super::TILE;
-use super::bands::Bands;
+use super::attachment::{Attachment, Spacing};
 use super::depth::depth_bits;
-use super::surface::{BLOCKS, Surface};
+use super::surface::{Surface, resolve};
 use crate::encoding::Encoding;
 use crate::geometry::Bins;
+use crate::pass::ColorAttachment;
 use crate::plan::{Rect, Schedule};
 use crate::{Error, Pass, Samples};
 
-/// One row of four blocks side by side.
-#[inline(always)]
-fn across<'a, S: Simd>(simd: S, blocks: impl Fn(usize) -> &'a Row, first: usize, row: usize) -> U32s<S> {
-    let piece = inlined!(|offset: usize| u32x4::from_slice(
-        simd,
-        &blocks((first + offset) % BLOCKS).0[4 * (row % 4)..][..4]
-    ));
-    piece(0).combine(piece(1)).combine(piece(2).combine(piece(3)))
+pub(super) struct Color<'a> {
+    pub target: Attachment<'a>,
+    resolve: Option<Attachment<'a>>,
+    /// `None` keeps what the target holds.
+    clear: Option<Vec4>,
+    pub encoding: Encoding,
+    /// Which of a surface's planes hold its words.
+    pub planes: Range<usize>,
 }
 
 pub(crate) struct Frame<'a> {
@@ -31,12 +33,14 @@ pub(crate) struct Frame<'a> {
     pub(super) level: Level,
     pub(super) samples: Samples,
     size: UVec2,
-    color: Option<Bands<'a>>,
-    depth: Option<Bands<'a>>,
-    /// `None` keeps what the colour target holds.
-    clear_color: Option<Vec4>,
-    clear_depth: f32,
-    keep_depth: bool,
+    pub(super) colors: Vec<Color<'a>>,
+    depth: Option<Attachment<'a>>,
+    stencil: Option<Attachment<'a>>,
+    clear_depth: Option<f32>,
+    clear_stencil: Option<u8>,
+    /// Whether tiles need stencil values at all.
+    pub(super) has_stencil: bool,
+    pub(super) is_counting: bool,
     /// The first error that a tile meets.
     pub(super) failure: &'a OnceLock<Error>,
 }
@@ -44,24 +48,34 @@ pub(crate) struct Frame<'a> {
 impl<'a> Frame<'a> {
     pub fn new(
         pass: Pass<'a>,
+        samples: Samples,
         schedule: Schedule<'a>,
         bins: &'a [Bins],
         level: Level,
+        is_counting: bool,
         failure: &'a OnceLock<Error>,
     ) -> Self {
-        let Pass { color, depth, size, clear_color, clear_depth, keep_depth, samples } = pass;
-        let (color, depth) = (color.map(Bands::new), depth.map(Bands::new));
+        let mut planes = 0..0;
+        let colors = pass.colors.into_iter().map(|ColorAttachment { target, clear, resolve }| {
+            let encoding = Encoding::of(target.format);
+            planes = planes.end..planes.end + encoding.words();
+            let (target, resolve) = (Attachment::new(target), resolve.map(Attachment::new));
+            Color { target, resolve, clear, encoding, planes: planes.clone() }
+        });
         Self {
             schedule,
             bins,
             level,
             samples,
-            size,
-            color,
-            depth,
-            clear_color,
-            clear_depth,
-            keep_depth,
+            size: pass.size,
+            colors: colors.collect(),
+            has_stencil: pass.stencil.is_some()
+                || schedule.draws.iter().any(|draw| draw.state.stencil.is_some()),
+            depth: pass.depth.map(Attachment::new),
+            stencil: pass.stencil.map(Attachment::new),
+            clear_depth: pass.clear_depth.map(|depth| if depth > 0.0 { depth.min(1.0) } else { 0.0 }),
+            clear_stencil: pass.clear_stencil,
+            is_counting,
             failure,
         }
     }
@@ -80,107 +94,105 @@ impl<'a> Frame<'a> {
         Rect { first: (tile * TILE).as_ivec2(), last: ((tile + 1) * TILE).min(self.size).as_ivec2() - 1 }
     }
 
-    pub(super) fn encoding(&self) -> Option<Encoding> {
-        self.color.as_ref().map(|color| Encoding::of(color.format))
-    }
-
     pub(super) fn prefetch(&self, tile: Rect) {
-        [&self.color, &self.depth].into_iter().flatten().for_each(|target| target.prefetch(tile));
+        self.colors
+            .iter()
+            .map(|color| &color.target)
+            .chain(&self.depth)
+            .for_each(|target| target.prefetch(tile));
     }
 
-    #[inline(always)]
-    fn cleared_depths<S: Simd>(&self, simd: S) -> Row {
-        Row::of(depth_bits(F32s::splat(simd, self.clear_depth)))
+    /// Whether [`Self::clear`] finishes a tile in which nothing is drawn. Kept samples still need resolving.
+    pub(super) fn can_skip_tiles(&self) -> bool {
+        self.colors.iter().all(|color| color.clear.is_some() || color.resolve.is_none())
     }
 
-    /// Finishes a tile in which nothing is drawn.
     #[inline(always)]
     pub(super) fn clear<S: Simd>(&self, simd: S, tile: Rect) {
-        if let (Some(target), Some(color)) = (&self.color, self.clear_color) {
-            let words = Encoding::of(target.format).encode(Vec4s::splat(simd, color));
-            target.write(
-                tile,
-                #[inline(always)]
-                |word, _, _| words[word],
-            );
-        }
-        if let (Some(target), false) = (&self.depth, self.keep_depth) {
-            let depth = self.cleared_depths(simd);
-            target.write(
-                tile,
-                #[inline(always)]
-                |_, _, _| depth.u32s(simd),
-            );
+        let colors = self
+            .colors
+            .iter()
+            .flat_map(|color| [(Some(&color.target), color.clear), (color.resolve.as_ref(), color.clear)]);
+        let depth = (self.depth.as_ref(), self.clear_depth.map(Vec4::splat));
+        let stencil = (
+            self.stencil.as_ref(),
+            self.clear_stencil.map(|value| Vec4::splat(f32::from_bits(value.into()))),
+        );
+        for pair in colors.chain([depth, stencil]) {
+            if let (Some(target), Some(value)) = pair {
+                target.fill(simd, tile, value);
+            }
         }
     }
 
-    /// Gives `surface` the depth and colour that the pass starts from.
+    /// Gives `surface` the depth, stencil values and colours that the pass starts from.
     #[inline(always)]
     pub(super) fn load<S: Simd, const N: usize>(&self, simd: S, surface: &mut Surface<N>) {
         separately!(simd, {
-            let clear_depth = self.cleared_depths(simd);
+            let (rect, [spacing, depth_spacing]) = (surface.rect, spacings(N));
+            let clear_depth = Row::of(F32s::splat(simd, self.clear_depth.unwrap_or_default()));
             for sample in surface.samples.as_flattened_mut() {
                 sample.depth = clear_depth;
             }
-            if let (Some(target), true) = (&self.depth, self.keep_depth) {
-                target.read(
-                    simd,
-                    surface.rect,
-                    #[inline(always)]
-                    |_, first, row, words| {
-                        let depths = Row::of(depth_bits(Row::of(words).f32s(simd)));
-                        for (block, piece) in surface.samples[first..].iter_mut().zip(depths.0.as_chunks().0)
-                        {
-                            block
-                                .iter_mut()
-                                .for_each(|sample| sample.depth.0.as_chunks_mut::<4>().0[row] = *piece);
-                        }
-                    },
-                );
-            }
-            match (&self.color, self.clear_color) {
-                (Some(target), Some(color)) => {
-                    let words = Encoding::of(target.format).encode(Vec4s::splat(simd, color));
-                    for (plane, words) in surface.colors.iter_mut().zip(words) {
-                        plane.as_flattened_mut().fill(Row::of(words));
-                    }
+            if let (Some(target), None) = (&self.depth, self.clear_depth) {
+                target.load(simd, rect, cast_slice_mut(surface.samples), depth_spacing, N);
+                let mut is_depth = Mask::splat(simd, true);
+                for sample in surface.samples.as_flattened_mut() {
+                    let depth = sample.depth.f32s(simd);
+                    is_depth &= depth.simd_ge(0.0) & depth.simd_le(1.0);
+                    sample.depth = Row::of(depth_bits(depth));
                 }
-                (Some(target), None) => target.read(
-                    simd,
-                    surface.rect,
-                    #[inline(always)]
-                    |word, first, row, words| {
-                        for (block, piece) in
-                            surface.colors[word][first..].iter_mut().zip(words.as_chunks().0)
-                        {
-                            block.iter_mut().for_each(|sample| sample.0.as_chunks_mut::<4>().0[row] = *piece);
-                        }
-                    },
-                ),
-                (None, _) => {}
+                if !is_depth.all_true() {
+                    self.failure.get_or_init(|| Error::NotDepth);
+                }
+            }
+            match (&self.stencil, self.clear_stencil) {
+                (_, Some(value)) => {
+                    surface.stencil.as_flattened_mut().fill(Row::of(U32s::splat(simd, value.into())))
+                }
+                (Some(target), None) => {
+                    target.load(simd, rect, surface.stencil.as_flattened_mut(), spacing, N)
+                }
+                (None, None) => {}
+            }
+            for Color { target, clear, encoding, planes, .. } in &self.colors {
+                let planes = &mut surface.colors[planes.clone()];
+                let Some(color) = clear else {
+                    target.load(simd, rect, cast_slice_mut(planes), spacing, N);
+                    continue;
+                };
+                for (plane, words) in planes.iter_mut().zip(encoding.encode(Vec4s::splat(simd, *color))) {
+                    plane.as_flattened_mut().fill(Row::of(words));
+                }
             }
         })
     }
 
-    /// Resolves `surface` into the targets.
+    /// Stores `surface` in the targets, resolved for those that have one sample.
     #[inline(always)]
     pub(super) fn store<S: Simd, const N: usize>(&self, simd: S, surface: &mut Surface<N>) {
-        separately!(simd, {
-            surface.resolve(simd);
-            if let Some(target) = &self.color {
-                target.write(
-                    surface.rect,
-                    #[inline(always)]
-                    |word, first, row| across(simd, |block| &surface.colors[word][block][0], first, row),
-                );
+        let (rect, [spacing, depth_spacing]) = (surface.rect, spacings(N));
+        for color in &self.colors {
+            let (planes, mut resolved) = (&mut surface.colors[color.planes.clone()], Some(&color.target));
+            if color.target.is_multisampled() {
+                color.target.store(simd, rect, cast_slice(planes), spacing);
+                resolved = color.resolve.as_ref();
             }
-            if let Some(target) = &self.depth {
-                target.write(
-                    surface.rect,
-                    #[inline(always)]
-                    |_, first, row| across(simd, |block| &surface.samples[block][0].depth, first, row),
-                );
+            if let Some(target) = resolved {
+                resolve(simd, planes, color.encoding);
+                target.store(simd, rect, cast_slice(planes), spacing);
             }
-        })
+        }
+        if let Some(target) = &self.depth {
+            target.store(simd, rect, cast_slice(surface.samples), depth_spacing);
+        }
+        if let Some(target) = &self.stencil {
+            target.store(simd, rect, surface.stencil.as_flattened(), spacing);
+        }
     }
+}
+
+/// How a surface spaces its colours and stencil values, and its depths, which alternate with their owners.
+const fn spacings(samples: usize) -> [Spacing; 2] {
+    [Spacing { block_step: samples, sample_step: 1 }, Spacing { block_step: 2 * samples, sample_step: 2 }]
 }

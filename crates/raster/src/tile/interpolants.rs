@@ -54,13 +54,13 @@ pub(super) fn prepare<S: Simd>(simd: S, run: &Run, shapes: &Shapes, origin: IVec
 
         let inverse_w = corners(&shapes.inverse_w);
         batch.inverse_w = plane(inverse_w);
-        for (vertex, share) in batch.shares.iter_mut().enumerate() {
-            let [a, b, c] = &shapes.source.shares;
+        for (vertex, weight) in batch.barycentrics.iter_mut().enumerate() {
+            let [a, b, c] = &shapes.source.barycentrics;
             let [a, b, c] = corners(&[a[vertex], b[vertex], c[vertex]]);
-            *share = plane([a * inverse_w[0], b * inverse_w[1], c * inverse_w[2]]);
+            *weight = plane([a * inverse_w[0], b * inverse_w[1], c * inverse_w[2]]);
         }
         batch.depth = plane(corners(&shapes.depth));
-        batch.primitive = Row::of(primitives(run.plan.figure, shapes.source.number.u32s(simd)));
+        batch.primitive = Row::of(primitives(run.plan.kind, shapes.source.number.u32s(simd)));
         (batch.front, batch.origin, batch.instance) =
             (shapes.front.into(), origin.as_vec2() + 0.5, run.instance);
     })

@@ -2,22 +2,24 @@
 //!
 //! A tile is small enough that its depth and colour stay in cache.
 
-mod bands;
+mod attachment;
 mod batches;
 mod coverage;
 mod depth;
 mod frame;
 mod interpolants;
+mod output;
 mod queue;
 mod setup;
 mod surface;
 
-use rastrum_math::lanes::{LANES, Row, Simd, dispatch};
+use rastrum_math::lanes::{LANES, Simd, dispatch};
 
 use self::batches::Batches;
 pub(crate) use self::frame::Frame;
-use self::surface::Surface;
+use self::surface::{Surface, SurfaceMemory};
 use crate::Samples;
+use crate::counters::{Stopwatch, TileCounters};
 use crate::plan::Rect;
 
 /// A tile is 64 pixels wide and high.
@@ -26,16 +28,15 @@ const TILE: u32 = 1 << TILE_BITS;
 
 /// One thread's working memory for making tiles.
 #[derive(Debug, Default)]
-pub(crate) struct Painter {
+pub(crate) struct TileRenderer {
     numbers: Vec<u32>,
-    samples: Vec<Row>,
-    colors: Vec<Row>,
+    memory: SurfaceMemory,
     batches: Batches,
 }
 
-impl Painter {
-    pub fn paint(&mut self, frame: &Frame, index: usize) {
-        let tile = frame.tile(index);
+impl TileRenderer {
+    pub fn render(&mut self, frame: &Frame, index: usize) {
+        let (tile, mut stopwatch) = (frame.tile(index), Stopwatch::start(frame.is_counting));
         self.numbers.clear();
         for bins in frame.bins {
             self.numbers.extend_from_slice(bins.of_tile(tile));
@@ -43,18 +44,29 @@ impl Painter {
         let rect = frame.tile_rect(tile);
         frame.prefetch(rect);
         match frame.samples {
-            _ if self.numbers.is_empty() => dispatch!(frame.level, simd => frame.clear(simd, rect)),
-            Samples::One => dispatch!(frame.level, simd => self.paint_at::<_, 1>(simd, frame, rect)),
-            Samples::Four => dispatch!(frame.level, simd => self.paint_at::<_, 4>(simd, frame, rect)),
+            _ if self.numbers.is_empty() && frame.can_skip_tiles() => {
+                let mut stopwatch = stopwatch;
+                dispatch!(frame.level, simd => frame.clear(simd, rect));
+                self.batches.counters().storing += stopwatch.lap();
+            }
+            Samples::One => dispatch!(frame.level, simd => self.render_at::<_, 1>(simd, frame, rect)),
+            Samples::Four => dispatch!(frame.level, simd => self.render_at::<_, 4>(simd, frame, rect)),
         }
+        self.batches.counters().total += stopwatch.lap();
+    }
+
+    pub fn take_counters(&mut self) -> TileCounters {
+        std::mem::take(self.batches.counters())
     }
 
     #[inline(always)]
-    fn paint_at<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, rect: Rect) {
-        let mut surface = Surface::<N>::new(&mut self.samples, &mut self.colors, frame.encoding(), rect);
+    fn render_at<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, rect: Rect) {
+        let mut surface = Surface::<N>::new(&mut self.memory, frame, rect);
         // A shader's panic may have left these half done.
-        self.batches.reset();
+        self.batches.start(frame);
+        let mut stopwatch = Stopwatch::start(frame.is_counting);
         frame.load(simd, &mut surface);
+        let loading = stopwatch.lap();
         let count = self.numbers.len();
         self.numbers.extend([u32::MAX; LANES]);
         let (mut next, mut draw) = (0, 0);
@@ -64,6 +76,8 @@ impl Painter {
             draw = run.index;
         }
         self.batches.shade_waiting(simd, frame, &mut surface);
+        stopwatch.lap();
         frame.store(simd, &mut surface);
+        self.batches.counters().storing += loading + stopwatch.lap();
     }
 }

@@ -3,46 +3,35 @@
 //! Most triangles fill a small part of a block. So each block's fragments are compressed onto the end of
 //! one list, the shader runs over the list 16 at a time, and its results are expanded back.
 
-use std::sync::OnceLock;
-
-use bytemuck::{cast_slice, cast_slice_mut};
-use rastrum_math::inlined;
-use rastrum_math::lanes::{Bytes, I32s, LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s};
+use bytemuck::cast_slice_mut;
+use rastrum_math::lanes::{Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Simd, SimdBase, SimdMask, U32s};
 use rastrum_math::separately;
 
 use super::coverage::grid;
 use super::depth::DepthTest;
 use super::interpolants::prepare;
+use super::output::{Output, Span, mask};
 use super::{Frame, Surface};
-use crate::encoding::Encoding;
+use crate::counters::{Stopwatch, TileCounters};
 use crate::geometry::Shapes;
-use crate::plan::{Figure, Run};
+use crate::plan::{PrimitiveKind, Run};
 use crate::shader::{GROUPS, Groups, Interpolants, place};
-use crate::{BlendState, ColorSpace, Error};
+use crate::{BlendState, Error};
 
 const MOST_SPANS: usize = 64;
 
-/// The fragments that one block gave to the list.
-#[derive(Clone, Copy, Debug, Default)]
-struct Span {
-    block: u8,
-    /// A bit for each pixel that has a fragment, and for each sample, the pixels where it is covered.
-    pixels: u16,
-    samples: [u16; 4],
-}
-
 /// The shapes that the queued fragments belong to.
-pub(super) struct Batch<'a> {
-    failure: &'a OnceLock<Error>,
+pub(super) struct Batch<'a, 'f> {
+    frame: &'a Frame<'f>,
     run: &'a Run<'a>,
     shapes: &'a Shapes,
     /// Whether the queue's interpolants are this batch's yet. A batch that is all hidden never needs them.
     is_prepared: bool,
 }
 
-impl<'a> Batch<'a> {
-    pub fn new(frame: &'a Frame, run: &'a Run<'a>, shapes: &'a Shapes) -> Self {
-        Self { failure: frame.failure, run, shapes, is_prepared: false }
+impl<'a, 'f> Batch<'a, 'f> {
+    pub fn new(frame: &'a Frame<'f>, run: &'a Run<'a>, shapes: &'a Shapes) -> Self {
+        Self { frame, run, shapes, is_prepared: false }
     }
 }
 
@@ -52,9 +41,10 @@ pub(super) struct Queue {
     len: usize,
     spans: [Span; MOST_SPANS],
     span_count: usize,
-    /// For each span of a draw that may discard, the depths that wait for the shader's verdict.
+    /// For each span of a draw that tests late, the depths that wait for the shader's verdict.
     depths: [[Row; 4]; MOST_SPANS],
     interpolants: Interpolants,
+    pub counters: TileCounters,
 }
 
 impl Default for Queue {
@@ -66,11 +56,19 @@ impl Default for Queue {
             span_count: 0,
             depths: [[Row::default(); 4]; MOST_SPANS],
             interpolants: Interpolants::default(),
+            counters: TileCounters::default(),
         }
     }
 }
 
 impl Queue {
+    /// Makes room for the outputs to this many colour targets.
+    pub fn set_targets(&mut self, count: usize) {
+        self.groups
+            .further_outputs
+            .resize_with(count.saturating_sub(1), || [[Row::default(); GROUPS + 1]; 4]);
+    }
+
     pub fn clear(&mut self) {
         (self.len, self.span_count) = (0, 0);
     }
@@ -125,8 +123,13 @@ impl Queue {
             surface: &mut Surface<N>,
         ) {
             separately!(simd, {
+                let mut stopwatch = Stopwatch::start(batch.frame.is_counting);
                 let any_discarded = queue.shade(simd, batch, surface);
-                queue.write(simd, batch.run, any_discarded, surface);
+                queue.write(simd, batch, any_discarded, surface);
+                if batch.frame.is_counting {
+                    queue.counters.shaded += queue.len as u64;
+                    queue.counters.shading += stopwatch.lap();
+                }
                 queue.clear();
             });
         }
@@ -147,12 +150,12 @@ impl Queue {
         let count = self.len.div_ceil(LANES);
         for (places, weights) in self.groups.places.iter().zip(&mut self.groups.weights).take(count) {
             *weights =
-                self.interpolants.weights(places.u32s(simd), N > 1 && run.plan.figure != Figure::Point);
+                self.interpolants.weights(places.u32s(simd), N > 1 && run.plan.kind != PrimitiveKind::Point);
         }
         let any_discarded =
             run.draw.program.fragments(simd.level(), &self.interpolants, &mut self.groups, count);
         if any_discarded && !run.draw.may_discard {
-            batch.failure.get_or_init(|| Error::UndeclaredDiscard { draw: run.index });
+            batch.frame.failure.get_or_init(|| Error::UndeclaredDiscard { draw: run.index });
         }
         any_discarded
     }
@@ -161,38 +164,49 @@ impl Queue {
     fn write<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        run: &Run,
+        batch: &Batch,
         any_discarded: bool,
         surface: &mut Surface<N>,
     ) {
-        let state = &run.draw.state;
-        if run.draw.may_discard {
-            self.settle_depths(simd, DepthTest::new(state), any_discarded, surface);
+        let (run, count) = (batch.run, self.len.div_ceil(LANES).min(GROUPS));
+        if run.plan.tests_late {
+            self.test_late(simd, batch, any_discarded, surface);
         }
-        let Some(encoding) = surface.encoding.filter(|_| state.color_write) else { return };
-        // The common cases are spelled out, so that each is compiled with its choices made.
-        const UNORM: Encoding = Encoding::Bytes(ColorSpace::Unorm);
-        match (encoding, run.plan.blend) {
-            (UNORM, None) => self.replace(simd, UNORM, surface),
-            (_, None) => self.replace(simd, encoding, surface),
-            (UNORM, Some(BlendState::ALPHA_BLENDING)) => {
-                self.blend(simd, UNORM, BlendState::ALPHA_BLENDING, surface)
+        if !run.plan.has_color {
+            return;
+        }
+        if run.draw.state.alpha_to_coverage {
+            self.groups.output[3][..count].fill(Row::of(F32s::splat(simd, 1.0)));
+        }
+        if run.draw.encodes_srgb {
+            for channel in &mut self.groups.output[..3] {
+                for row in &mut channel[..count] {
+                    *row = Row::of(row.f32s(simd).saturate().linear_to_srgb());
+                }
             }
-            (_, Some(blend)) => self.blend(simd, encoding, blend, surface),
+        }
+        let outputs = [&mut self.groups.output].into_iter().chain(&mut self.groups.further_outputs);
+        for (location, (channels, color)) in outputs.zip(&batch.frame.colors).enumerate() {
+            let blend = run.draw.state.blend_of(location);
+            let blend =
+                if color.target.format.has_alpha() { blend } else { blend.map(BlendState::onto_opaque) };
+            let output = Output { channels, groups: count, spans: &self.spans[..self.span_count] };
+            output.merge(simd, color.encoding, blend, &mut surface.colors[color.planes.clone()]);
         }
     }
 
-    /// Takes the discarded fragments out of their spans, and puts the others through the depth test.
+    /// Takes out of their spans the samples that the shader gave up, and puts the others through the tests.
     #[inline(always)]
-    fn settle_depths<S: Simd, const N: usize>(
+    fn test_late<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        test: DepthTest,
+        batch: &Batch,
         any_discarded: bool,
         surface: &mut Surface<N>,
     ) {
         separately!(simd, {
-            let mut start = 0;
+            let state = &batch.run.draw.state;
+            let (test, mut start) = (DepthTest::new(state), 0);
             for (span, depths) in self.spans[..self.span_count].iter_mut().zip(&self.depths) {
                 let mut kept = mask(simd, span.pixels);
                 if any_discarded {
@@ -200,80 +214,27 @@ impl Queue {
                     let discarded = (u32::from(words[0]) | u32::from(words[1]) << 16) >> (start % LANES);
                     kept = Mask::from_vector(mask(simd, !discarded as u16).to_vector().expand(kept));
                 }
-                for (number, sample) in surface.samples[usize::from(span.block)].iter_mut().enumerate() {
-                    let won = test.apply(
-                        mask(simd, span.samples[number]) & kept,
-                        depths[number].i32s(simd),
-                        &mut sample.depth,
-                    );
+                let block = usize::from(span.block);
+                for (number, sample) in surface.samples[block].iter_mut().enumerate() {
+                    let (mut covered, depths) =
+                        (mask(simd, span.samples[number]) & kept, depths[number].i32s(simd));
+                    if state.alpha_to_coverage {
+                        let alpha: F32s<S> = span.expand(simd, &self.groups.output[3], start).bitcast();
+                        covered &= alpha.simd_ge((number as f32 + 0.5) / N as f32);
+                    }
+                    let won = if let Some(stencil) = &state.stencil {
+                        // In order, a span's fragments are all of one shape.
+                        let lane = self.groups.places[start / LANES].0[start % LANES] % LANES as u32;
+                        let (is_front, values) =
+                            (batch.shapes.front >> lane & 1 == 1, &mut surface.stencil[block][number]);
+                        test.apply_with_stencil(stencil, is_front, covered, depths, &mut sample.depth, values)
+                    } else {
+                        test.apply(covered, depths, &mut sample.depth)
+                    };
                     span.samples[number] = won.to_bitmask() as u16;
                 }
                 start += span.pixels.count_ones() as usize;
             }
         })
     }
-
-    #[inline(always)]
-    fn replace<S: Simd, const N: usize>(&mut self, simd: S, encoding: Encoding, surface: &mut Surface<N>) {
-        if let Encoding::Bytes(_) = encoding {
-            let [red, green, blue, alpha] = &mut self.groups.channels;
-            for group in 0..self.len.div_ceil(LANES).min(GROUPS) {
-                let color = Vec4s::new(
-                    red[group].f32s(simd),
-                    green[group].f32s(simd),
-                    blue[group].f32s(simd),
-                    alpha[group].f32s(simd),
-                );
-                red[group] = Row::of(encoding.encode(color)[0]);
-            }
-        }
-        for (channel, plane) in self.groups.channels.iter().zip(&mut *surface.colors) {
-            let mut start = 0;
-            for span in &self.spans[..self.span_count] {
-                let words = expanded(simd, channel, start, span);
-                for (stored, &covered) in plane[usize::from(span.block)].iter_mut().zip(&span.samples) {
-                    *stored = Row::of(mask(simd, covered).select(words, stored.u32s(simd)));
-                }
-                start += span.pixels.count_ones() as usize;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn blend<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        encoding: Encoding,
-        blend: BlendState,
-        surface: &mut Surface<N>,
-    ) {
-        let ([red, green, blue, alpha], mut start) = (&self.groups.channels, 0);
-        for span in &self.spans[..self.span_count] {
-            let channel = inlined!(|channel| expanded(simd, channel, start, span).bitcast());
-            let source = Vec4s::new(channel(red), channel(green), channel(blue), channel(alpha));
-            let source = if let Encoding::Bytes(_) = encoding { source.saturate() } else { source };
-            for (sample, &covered) in span.samples[..N].iter().enumerate() {
-                let stored = surface.color(simd, encoding, span.block.into(), sample);
-                let blended = encoding.encode(blend.apply(source, encoding.decode(stored)));
-                for word in 0..encoding.words() {
-                    let chosen = mask(simd, covered).select(blended[word], stored[word]);
-                    surface.colors[word][usize::from(span.block)][sample] = Row::of(chosen);
-                }
-            }
-            start += span.pixels.count_ones() as usize;
-        }
-    }
-}
-
-/// The values of `channel` from `start` on, moved to the pixels of `span`.
-#[inline(always)]
-fn expanded<S: Simd>(simd: S, channel: &[Row; GROUPS + 1], start: usize, span: &Span) -> U32s<S> {
-    let words = U32s::from_slice(simd, &cast_slice(channel)[start..][..LANES]);
-    let is_cheap = S::u32s::LEN == LANES;
-    if !is_cheap && span.pixels == u16::MAX { words } else { words.expand(mask(simd, span.pixels)) }
-}
-
-#[inline(always)]
-fn mask<S: Simd>(simd: S, bits: u16) -> Mask<S> {
-    Mask::from_bitmask(simd, bits.into())
 }

@@ -93,7 +93,7 @@ fn edge_function<S: Simd>(steps: [I32s<S>; 2], offset: [I32s<S>; 2]) -> I32s<S> 
         let is_top_or_left = steps[0].simd_gt(0) | (steps[0].simd_eq(0) & steps[1].simd_gt(0));
         let rest = is_top_or_left.select(rest, rest - 1) >> SUBPIXEL_BITS;
         let (fits, exact, estimate) = wide_dot(steps, pixels);
-        fits.select(exact + rest, estimate.max(-1e9).min(1e9).to_int())
+        fits.select(exact + rest, estimate.max(-1e9).min(1e9).to_int::<I32s<S>>())
     })
 }
 

@@ -1,14 +1,17 @@
-//! A tile's depth and colour while it is being drawn, held as 16x16 blocks of 4x4 pixels.
+//! A tile's depth, stencil values and colours while it is being drawn, held as 16x16 blocks of 4x4 pixels.
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
-use rastrum_math::inlined;
 use rastrum_math::lanes::{Row, Simd, SimdBase, SimdMask, U32s};
-use rastrum_math::separately;
+use rastrum_math::{inlined, separately};
 
+use super::Frame;
 use crate::encoding::Encoding;
 use crate::plan::Rect;
 
 pub(super) const BLOCKS: usize = 256;
+
+/// One word of each sample's colour.
+pub(super) type Plane<const N: usize> = [[Row; N]; BLOCKS];
 
 /// One sample of each pixel in a block.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -19,27 +22,40 @@ pub(super) struct Sample {
     pub owner: Row,
 }
 
+/// What a thread lays its surfaces over. Between tiles, all in it but the owners is stale.
+#[derive(Debug, Default)]
+pub(super) struct SurfaceMemory {
+    samples: Vec<Row>,
+    stencil: Vec<Row>,
+    colors: Vec<Row>,
+}
+
 /// A tile with `N` samples to a pixel.
 pub(super) struct Surface<'a, const N: usize> {
     pub samples: &'a mut [[Sample; N]; BLOCKS],
-    /// A plane for each word of a colour, and none if the pass makes only depth.
-    pub colors: &'a mut [[[Row; N]; BLOCKS]],
-    pub encoding: Option<Encoding>,
+    /// Empty if the pass has no use for it.
+    pub stencil: &'a mut [[Row; N]],
+    /// The planes of each colour target in turn.
+    pub colors: &'a mut [Plane<N>],
     pub rect: Rect,
 }
 
 impl<'a, const N: usize> Surface<'a, N> {
-    /// Lays a surface over a thread's memory, whose depths and colours are stale.
     pub fn new(
-        samples: &'a mut Vec<Row>,
-        colors: &'a mut Vec<Row>,
-        encoding: Option<Encoding>,
+        SurfaceMemory { samples, stencil, colors }: &'a mut SurfaceMemory,
+        frame: &Frame,
         rect: Rect,
     ) -> Self {
         // Cutting to size as well leaves no owner from before the serial numbers last started over.
         samples.resize(2 * N * BLOCKS, Row::default());
-        colors.resize(encoding.map_or(0, Encoding::words) * N * BLOCKS, Row::default());
-        Self { samples: &mut cast_slice_mut(samples)[0], colors: cast_slice_mut(colors), encoding, rect }
+        stencil.resize(usize::from(frame.has_stencil) * N * BLOCKS, Row::default());
+        colors.resize(frame.colors.last().map_or(0, |color| color.planes.end) * N * BLOCKS, Row::default());
+        Self {
+            samples: &mut cast_slice_mut(samples)[0],
+            stencil: cast_slice_mut(stencil),
+            colors: cast_slice_mut(colors),
+            rect,
+        }
     }
 
     pub fn forget_owners(&mut self) {
@@ -47,38 +63,43 @@ impl<'a, const N: usize> Surface<'a, N> {
             sample.owner = Row::default();
         }
     }
+}
 
-    /// The words of one sample's colour.
-    #[inline(always)]
-    pub fn color<S: Simd>(&self, simd: S, encoding: Encoding, block: usize, sample: usize) -> [U32s<S>; 4] {
-        let word = inlined!(|word: usize| self.colors[word % encoding.words()][block][sample].u32s(simd));
-        [word(0), word(1), word(2), word(3)]
+/// The words of one sample's colour in a target's `planes`. Those that it lacks repeat its last.
+#[inline(always)]
+pub(super) fn words<S: Simd, const N: usize>(
+    simd: S,
+    planes: &[Plane<N>],
+    block: usize,
+    sample: usize,
+) -> [U32s<S>; 4] {
+    let word = inlined!(|word: usize| planes[word.min(planes.len() - 1)][block][sample].u32s(simd));
+    [word(0), word(1), word(2), word(3)]
+}
+
+/// Leaves the mean of each pixel's samples in its first.
+#[inline(always)]
+pub(super) fn resolve<S: Simd, const N: usize>(simd: S, planes: &mut [Plane<N>], encoding: Encoding) {
+    if N == 1 || encoding == Encoding::Integer {
+        return;
     }
-
-    /// Leaves the mean of each pixel's samples in its first.
-    #[inline(always)]
-    pub fn resolve<S: Simd>(&mut self, simd: S) {
-        separately!(simd, {
-            let Some(encoding) = self.encoding.filter(|&encoding| N == 4 && encoding != Encoding::Integer)
-            else {
-                return;
-            };
-            for block in 0..BLOCKS {
-                let mut differences = U32s::splat(simd, 0);
-                for plane in &*self.colors {
-                    for sample in &plane[block][1..] {
-                        differences |= sample.u32s(simd) ^ plane[block][0].u32s(simd);
-                    }
-                }
-                if differences.simd_eq(0).all_true() {
-                    continue;
-                }
-                let color = inlined!(|sample| encoding.decode(self.color(simd, encoding, block, sample)));
-                let mean = encoding.encode(((color(0) + color(1)) + (color(2) + color(3))) * 0.25);
-                for (plane, words) in self.colors.iter_mut().zip(mean) {
-                    plane[block][0] = Row::of(words);
+    separately!(simd, {
+        for block in 0..BLOCKS {
+            let mut differences = U32s::splat(simd, 0);
+            for plane in &*planes {
+                for sample in &plane[block][1..] {
+                    differences |= sample.u32s(simd) ^ plane[block][0].u32s(simd);
                 }
             }
-        })
-    }
+            if differences.simd_eq(0).all_true() {
+                continue;
+            }
+            let color = inlined!(|sample| encoding.decode(words(simd, planes, block, sample)));
+            let mut sum = color(0) + color(1);
+            sum += color(2) + color(3);
+            for (plane, words) in planes.iter_mut().zip(encoding.encode(sum * 0.25)) {
+                plane[block][0] = Row::of(words);
+            }
+        }
+    })
 }

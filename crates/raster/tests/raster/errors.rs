@@ -63,7 +63,7 @@ fn unsound_targets_and_textures_are_refused() {
     );
 
     let [mut color, mut depth] = [size, uvec2(4, 5)].map(|size| Canvas::new(size, Format::R32Float).unwrap());
-    let differ = Error::SizesDiffer { color: size, depth: uvec2(4, 5) };
+    let differ = Error::SizesDiffer { first: size, other: uvec2(4, 5) };
     assert_eq!(Rasterizer::new().render(Pass::new(color.target()).depth(depth.target()), &[]), Err(differ));
     let mut bytes = Canvas::new(size, Format::Rgba8Unorm).unwrap();
     assert!(matches!(
@@ -71,9 +71,40 @@ fn unsound_targets_and_textures_are_refused() {
         Err(Error::Format { .. })
     ));
     assert!(matches!(
-        (bytes.as_data_texture(), color.to_texture()),
+        (bytes.as_data_texture(), Canvas::new(size, Format::R32Uint).unwrap().to_texture()),
         (Err(Error::Format { .. }), Err(Error::Format { .. }))
     ));
+}
+
+#[test]
+fn a_pass_cannot_keep_what_was_never_stored() {
+    let size = uvec2(70, 9);
+    let vertices = cover_all(|_| Vec4::ONE);
+    let draws = [Draw::new(Probe::default(), &vertices).state(strip())];
+    let refusal = |pass: Pass| Rasterizer::new().render(pass, &draws).unwrap_err();
+    let [mut color, mut depth] =
+        [Format::Rgba8Unorm, Format::R32Float].map(|format| Canvas::new(size, format).unwrap());
+    let mut samples = Canvas::multisampled(size, Format::Rgba8Srgb).unwrap();
+
+    assert_eq!(refusal(Pass::new(color.target()).keep_depth()), Error::MissingTarget("depth"));
+    assert_eq!(refusal(Pass::new(color.target()).keep_stencil()), Error::MissingTarget("stencil"));
+    assert_eq!(refusal(Pass::depth_only(depth.target()).clear(Vec4::ZERO)), Error::MissingTarget("colour"));
+    let first_sample_only =
+        Pass::new(color.target()).samples(Samples::Four).depth(depth.target()).keep_depth();
+    assert!(matches!(refusal(first_sample_only), Error::Samples(_)));
+    assert!(matches!(refusal(Pass::new(samples.target()).samples(Samples::One)), Error::Samples(_)));
+    assert!(matches!(refusal(Pass::new(depth.target()).resolve(color.target())), Error::Samples(_)));
+    assert!(matches!(refusal(Pass::new(samples.target()).resolve(color.target())), Error::Format { .. }));
+    assert!(matches!(samples.to_texture(), Err(Error::Samples(_))));
+
+    let mut distances = vec![7.5_f32; size.element_product() as usize];
+    let distances = Target::new(&mut distances, size, Format::R32Float).unwrap();
+    assert_eq!(refusal(Pass::new(color.target()).depth(distances).keep_depth()), Error::NotDepth);
+
+    let mut many = vec![color; rastrum_raster::MAX_TARGETS + 1];
+    let pass =
+        many.iter_mut().fold(Pass::depth_only(depth.target()), |pass, canvas| pass.color(canvas.target()));
+    assert_eq!(refusal(pass), Error::TooManyTargets);
 }
 
 #[test]

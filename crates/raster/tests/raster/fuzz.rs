@@ -66,6 +66,9 @@ fn any_draw_is_drawn_or_refused_and_stays_within_its_target() {
         Format::R32Float,
         Format::Rgba32Float,
         Format::R32Uint,
+        Format::Rg32Float,
+        Format::Rgb32Float,
+        Format::Rgb9e5Ufloat,
     ];
     let (mut rasterizers, mut drawn) = (rasterizers(), 0);
     for_seeds(cases, |rng| {

@@ -1,9 +1,12 @@
 //! The rasterizer against independent truth: a slow reference, exact geometry and the standards' numbers.
 
+mod anisotropy;
 mod coverage;
+mod cubes;
 mod errors;
 mod fuzz;
 mod interpolation;
+mod levels;
 mod lines;
 mod pipeline;
 mod probe;

@@ -5,10 +5,24 @@ use rastrum_raster::BlendFactor::*;
 use rastrum_raster::BlendOperation::*;
 use rastrum_raster::CompareFunction::*;
 use rastrum_raster::prelude::*;
-use rastrum_raster::{BlendComponent, DepthBias, FrontFace, Scissor, Topology, Viewport};
+use rastrum_raster::{BlendComponent, DepthBias, FrontFace, Scissor, StencilFaceState, Topology, Viewport};
 
 use crate::probe::*;
 use crate::reference::Reference;
+
+fn any_stencil(rng: &mut Rng) -> StencilState {
+    use rastrum_raster::StencilOperation::*;
+    let operations =
+        [Keep, Zero, Replace, Invert, IncrementClamp, DecrementClamp, IncrementWrap, DecrementWrap];
+    let [front, back] = [(); 2].map(|()| StencilFaceState {
+        compare: pick(rng, &[Always, Always, Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, Never]),
+        fail_op: pick(rng, &operations),
+        depth_fail_op: pick(rng, &operations),
+        pass_op: pick(rng, &operations),
+    });
+    let [read_mask, write_mask] = [(); 2].map(|()| pick(rng, &[0xff, 0xff, 0x0f, 0x82]));
+    StencilState { front, back, reference: pick(rng, &[0, 1, 2, 255]), read_mask, write_mask }
+}
 
 /// Any state, with sizes that suit a target of `size`.
 pub fn any_state(rng: &mut Rng, size: UVec2) -> State {
@@ -49,6 +63,17 @@ pub fn any_state(rng: &mut Rng, size: UVec2) -> State {
         depth_write: rng.u8(..4) > 0,
         blend: pick(rng, &[None, None, None, Some(BlendState::ALPHA_BLENDING), Some(any_blend)]),
         color_write: rng.u8(..8) > 0,
+        stencil: (rng.u8(..3) == 0).then(|| any_stencil(rng)),
+        alpha_to_coverage: rng.u8(..6) == 0,
+        further_blends: [
+            pick(rng, &[None, None, Some(BlendState::ADDITIVE)]),
+            None,
+            None,
+            None,
+            None,
+            None,
+            None,
+        ],
         ..State::default()
     }
 }
@@ -98,7 +123,7 @@ impl Call {
                 )
             })
             .collect();
-        let show = if samples == Samples::One {
+        let show = if samples == Samples::One && !state.alpha_to_coverage {
             pick(rng, &[Show::Color, Show::FlatColor, Show::Facing])
         } else {
             Show::FlatColor
@@ -135,7 +160,7 @@ impl Call {
 #[test]
 fn random_passes_match_the_reference_at_every_level() {
     let mut rasterizers = rasterizers();
-    for_seeds(150, |rng| {
+    for_seeds(250, |rng| {
         let (size, samples) =
             (uvec2(rng.u32(1..140), rng.u32(1..140)), pick(rng, &[Samples::One, Samples::Four]));
         let mut calls: Vec<Call> = (0..rng.usize(1..6)).map(|_| Call::new(rng, size, samples)).collect();
@@ -147,34 +172,54 @@ fn random_passes_match_the_reference_at_every_level() {
             }
         }
         let (clear, clear_depth) = (vec4(0.2, 0.4, 0.6, 0.8), pick(rng, &[1.0, 1.0, 0.5, 0.0]));
-        let mut reference = Reference::new(size, samples, is_unorm, clear.as_dvec4(), clear_depth.into());
+        let clear_stencil = pick(rng, &[0, 1, 255]);
+        let mut reference =
+            Reference::new(size, samples, is_unorm, clear.as_dvec4(), clear_depth.into(), clear_stencil);
         calls.iter().for_each(|call| call.draw_slowly(&mut reference));
 
         let draws: Vec<Draw> = calls.iter().map(Call::draw).collect();
+        let first_format = if is_unorm { Format::Rgba8Unorm } else { Format::Rgba32Float };
+        let formats = [first_format, Format::Rgba32Float, Format::R32Float, Format::R32Uint];
+        // Half of the time, the draws are split between two passes, which must change nothing.
+        let split = rng.bool().then(|| rng.usize(..=draws.len()));
+        let is_multisampled = split.is_some() && samples == Samples::Four;
         for rasterizer in &mut rasterizers {
-            let mut color =
-                Canvas::new(size, if is_unorm { Format::Rgba8Unorm } else { Format::Rgba32Float }).unwrap();
-            let mut depth = Canvas::new(size, Format::R32Float).unwrap();
-            let pass = Pass::new(color.target()).depth(depth.target()).samples(samples);
-            rasterizer.render(pass.clear(clear).clear_depth(clear_depth), &draws).unwrap();
-            for (index, (expected, expected_depth)) in reference.colors().zip(reference.depths()).enumerate()
+            let make = if is_multisampled { Canvas::multisampled } else { Canvas::new };
+            let [mut first, mut second, mut depth, mut stencil] =
+                formats.map(|format| make(size, format).unwrap());
+            let (earlier, later) = draws.split_at(split.unwrap_or(draws.len()));
+            let pass = Pass::new(first.target()).clear(clear).color(second.target()).samples(samples);
+            let pass = pass.depth(depth.target()).clear_depth(clear_depth);
+            rasterizer.render(pass.stencil(stencil.target()).clear_stencil(clear_stencil), earlier).unwrap();
+            let mut resolved = [0, 1].map(|target| Canvas::new(size, formats[target]).unwrap());
+            if split.is_some() {
+                let mut pass =
+                    Pass::depth_only(depth.target()).keep_depth().stencil(stencil.target()).keep_stencil();
+                for (color, resolved) in [&mut first, &mut second].into_iter().zip(&mut resolved) {
+                    pass = pass.color(color.target()).keep_color();
+                    pass = if is_multisampled { pass.resolve(resolved.target()) } else { pass };
+                }
+                rasterizer.render(pass, later).unwrap();
+            }
+            for (target, color) in if is_multisampled { resolved } else { [first, second] }.iter().enumerate()
             {
-                let (found, tolerance) = match is_unorm {
-                    true => (Vec4::from_array(color.rgba()[index].map(f32::from)) / 255.0, 2.0 / 255.0),
-                    false => (
-                        Vec4::from_slice(&color.floats()[4 * index..]),
-                        0.004 * expected.abs().max_element().max(1.0),
-                    ),
-                };
-                // Repeated blends may overflow, in the reference a little later.
-                let agrees = found.as_dvec4().abs_diff_eq(expected, tolerance)
-                    || !expected.abs().cmplt([1e3; 4].into()).all();
-                assert!(agrees, "{rasterizer:?}: pixel {index} of {size} is {found}, not {expected}");
-                assert_eq!(
-                    f64::from(depth.floats()[index]),
-                    expected_depth,
-                    "{rasterizer:?}: pixel {index} of {size}"
-                );
+                for (index, expected) in reference.colors(target).enumerate() {
+                    let found = Vec4::from_slice(&color.floats()[4 * index..]);
+                    let is_rounded = color.format() == Format::Rgba8Unorm;
+                    let tolerance =
+                        if is_rounded { 2.0 / 255.0 } else { 0.004 * expected.abs().max_element().max(1.0) };
+                    // Repeated blends may overflow, in the reference a little later.
+                    let agrees = found.as_dvec4().abs_diff_eq(expected, tolerance)
+                        || !expected.abs().cmplt([1e3; 4].into()).all();
+                    assert!(
+                        agrees,
+                        "{rasterizer:?}: pixel {index} of {size} in {target} is {found}, not {expected}"
+                    );
+                }
+            }
+            for (index, expected) in reference.depths().zip(reference.stencil().map(u32::from)).enumerate() {
+                let found = (f64::from(depth.floats()[index]), stencil.words()[index]);
+                assert_eq!(found, expected, "{rasterizer:?}: pixel {index} of {size}");
             }
         }
     });
@@ -250,10 +295,10 @@ fn a_tile_with_more_triangles_than_can_wait_still_shows_the_nearest() {
             .map(|offset| vertex_at(corner + offset, size, depth, 1.0, Vec4::splat(depth)))
     };
     let vertices: Vec<Vertex> = (0..20_000).flat_map(layer).collect();
-    let mut reference = Reference::new(size, Samples::One, false, Vec4::ZERO.as_dvec4(), 1.0);
+    let mut reference = Reference::new(size, Samples::One, false, Vec4::ZERO.as_dvec4(), 1.0, 0);
     reference.draw(&showing(Show::FlatColor), &State::default(), &vertices, 0);
     let found = floats(&mut Rasterizer::new(), size, Draw::new(Probe::default(), &vertices));
-    assert!(found.iter().map(|color| color.as_dvec4()).eq(reference.colors()));
+    assert!(found.iter().map(|color| color.as_dvec4()).eq(reference.colors(0)));
 }
 
 #[test]

@@ -10,7 +10,8 @@ pub struct Vertex {
     pub color: Vec4,
 }
 
-/// What the probe gives as its colour.
+/// What the probe gives as its colour. A second target gets the flat colour's channels in reverse, and a fourth one
+/// more than the primitive's number.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Show<'a> {
     #[default]
@@ -29,6 +30,10 @@ pub enum Show<'a> {
     Texture(&'a Texture, Sampler),
     /// The same, from the level in blue.
     Level(&'a Texture, Sampler),
+    /// A sample in the direction of red, green and blue.
+    Cube(&'a CubeTexture),
+    /// The same, from the level in alpha.
+    CubeLevel(&'a CubeTexture),
     Data(DataTexture<'a>, Sampler),
     /// Blue compared with the texture at red and green.
     Shadow(DataTexture<'a>, Sampler),
@@ -77,9 +82,17 @@ impl Shader for Probe<'_> {
                 position.x.to_int::<U32s<S>>() + position.y.to_int::<U32s<S>>() * 2 + fragments.primitive();
             fragments.discard((pattern & 3).simd_eq(0));
         }
+        let flat = fragments.varyings().1.0;
+        fragments.output(1, Vec4s::new(flat.w, flat.z, flat.y, flat.x));
+        fragments.output(3, integer_output(fragments.primitive() + 1));
         match self.show {
+            Show::Cube(cube) => {
+                let (ddx, ddy) = (fragments.ddx(|varyings| varyings.0), fragments.ddy(|varyings| varyings.0));
+                cube.sample(color.truncate(), ddx.truncate(), ddy.truncate())
+            }
+            Show::CubeLevel(cube) => cube.sample_level(color.truncate(), color.w),
             Show::Color => color,
-            Show::FlatColor => fragments.varyings().1.0,
+            Show::FlatColor => flat,
             Show::Facing => Vec4s::select(fragments.front_facing(), color, -color),
             Show::Derivatives => Vec4s::new(ddx.x, ddx.y, ddy.x, ddy.y),
             Show::Position => position.extend(fragments.depth()).extend(fragments.instance() as f32),
@@ -171,4 +184,15 @@ pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 
 pub fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
     low + rng.f32() * (high - low)
+}
+
+/// What `show` gives for each of `inputs`, which become the colours of a row of points.
+pub fn sample_at(rasterizer: &mut Rasterizer, show: Show, inputs: &[Vec4]) -> Vec<Vec4> {
+    let size = uvec2(inputs.len() as u32, 1);
+    let points: Vec<_> = pixels(size)
+        .zip(inputs)
+        .map(|(pixel, &input)| vertex_at(pixel.as_vec2() + 0.5, size, 0.5, 1.0, input))
+        .collect();
+    let state = State { topology: rastrum_raster::Topology::PointList, ..State::default() };
+    floats(rasterizer, size, Draw::new(showing(show), &points).state(state))
 }

@@ -1,10 +1,11 @@
 //! The slow and obvious rasterizer: each primitive in turn, each pixel, each sample, in double precision.
 //! It takes points and triangles that need no clipping.
 
+use rastrum_raster::math::glam::Vec4Swizzles;
 use rastrum_raster::math::{DVec2, DVec3, DVec4, UVec2, dvec2};
 use rastrum_raster::{
     BlendComponent, BlendFactor, BlendOperation, CompareFunction, CullMode, FrontFace, Samples, State,
-    Topology, Viewport,
+    StencilOperation, Topology, Viewport,
 };
 
 use crate::probe::{Probe, Show, Vertex, is_hole, pixels};
@@ -12,9 +13,10 @@ use crate::probe::{Probe, Show, Vertex, is_hole, pixels};
 pub struct Reference {
     size: UVec2,
     offsets: Vec<DVec2>,
-    /// For each pixel and sample.
-    colors: Vec<DVec4>,
+    /// For each pixel and sample: the colours of two targets, of which the second holds floats.
+    colors: Vec<[DVec4; 2]>,
     depths: Vec<f64>,
+    stencil: Vec<u8>,
     /// Whether colours are clamped and rounded to bytes.
     is_unorm: bool,
 }
@@ -28,11 +30,11 @@ struct Corner {
 }
 
 impl Reference {
-    pub fn new(size: UVec2, samples: Samples, is_unorm: bool, clear: DVec4, depth: f64) -> Self {
+    pub fn new(size: UVec2, samples: Samples, is_unorm: bool, clear: DVec4, depth: f64, stencil: u8) -> Self {
         let offsets = match samples {
             Samples::One => vec![dvec2(0.5, 0.5)],
             // Vulkan's standard sample locations.
-            Samples::Four => {
+            _ => {
                 vec![dvec2(0.375, 0.125), dvec2(0.875, 0.375), dvec2(0.125, 0.625), dvec2(0.625, 0.875)]
             }
         };
@@ -40,20 +42,25 @@ impl Reference {
         Self {
             size,
             offsets,
-            colors: vec![stored(clear, is_unorm); count],
+            colors: vec![[stored(clear, is_unorm), DVec4::ZERO]; count],
+            stencil: vec![stencil; count],
             depths: vec![depth; count],
             is_unorm,
         }
     }
 
-    pub fn colors(&self) -> impl Iterator<Item = DVec4> {
-        self.colors
-            .chunks(self.offsets.len())
-            .map(|samples| samples.iter().sum::<DVec4>() / samples.len() as f64)
+    pub fn colors(&self, target: usize) -> impl Iterator<Item = DVec4> {
+        self.colors.chunks(self.offsets.len()).map(move |samples| {
+            samples.iter().map(|colors| colors[target]).sum::<DVec4>() / samples.len() as f64
+        })
     }
 
     pub fn depths(&self) -> impl Iterator<Item = f64> {
         self.depths.iter().step_by(self.offsets.len()).copied()
+    }
+
+    pub fn stencil(&self) -> impl Iterator<Item = u8> {
+        self.stencil.iter().step_by(self.offsets.len()).copied()
     }
 
     /// Draws one instance of `vertices`, which are already in the order of their indices.
@@ -137,39 +144,69 @@ impl Reference {
                 Show::Facing => smooth * if is_front { 1.0 } else { -1.0 },
                 _ => panic!("the reference has no such shader"),
             };
-            for sample in (0..self.offsets.len())
-                .filter(|&sample| covers(origin + self.offsets[sample]))
-                .collect::<Vec<_>>()
+            let (mut colors, mut samples) = ([color, corners[0].color.wzyx()], self.offsets.len());
+            if state.alpha_to_coverage {
+                (samples, colors[0].w) = ((color.w.clamp(0.0, 1.0) * samples as f64).round() as usize, 1.0);
+            }
+            for sample in
+                (0..samples).filter(|&sample| covers(origin + self.offsets[sample])).collect::<Vec<_>>()
             {
                 let rise = DVec3::from_array(corners.map(|corner| corner.depth - corners[0].depth));
                 let depth = corners[0].depth + weights(origin + self.offsets[sample]).dot(rise);
-                self.write(index * self.offsets.len() + sample, state, color, depth);
+                self.write(index * self.offsets.len() + sample, state, is_front, colors, depth);
             }
         }
     }
 
-    fn write(&mut self, sample: usize, state: &State, color: DVec4, depth: f64) {
-        let old = self.depths[sample];
-        let passes = match state.depth_compare {
-            CompareFunction::Never => false,
-            CompareFunction::Less => depth < old,
-            CompareFunction::Equal => depth == old,
-            CompareFunction::LessEqual => depth <= old,
-            CompareFunction::Greater => depth > old,
-            CompareFunction::NotEqual => depth != old,
-            CompareFunction::GreaterEqual => depth >= old,
-            CompareFunction::Always => true,
-        };
+    fn write(&mut self, sample: usize, state: &State, is_front: bool, colors: [DVec4; 2], depth: f64) {
+        let mut passes = compare(state.depth_compare, depth, self.depths[sample]);
+        if let Some(stencil) = state.stencil {
+            let (face, old) = (if is_front { stencil.front } else { stencil.back }, self.stencil[sample]);
+            let passes_stencil =
+                compare(face.compare, stencil.reference & stencil.read_mask, old & stencil.read_mask);
+            let new = match [face.fail_op, face.depth_fail_op, face.pass_op]
+                [usize::from(passes_stencil) * (1 + usize::from(passes))]
+            {
+                StencilOperation::Keep => old,
+                StencilOperation::Zero => 0,
+                StencilOperation::Replace => stencil.reference,
+                StencilOperation::Invert => !old,
+                StencilOperation::IncrementClamp => old.saturating_add(1),
+                StencilOperation::DecrementClamp => old.saturating_sub(1),
+                StencilOperation::IncrementWrap => old.wrapping_add(1),
+                StencilOperation::DecrementWrap => old.wrapping_sub(1),
+            };
+            self.stencil[sample] = old ^ ((old ^ new) & stencil.write_mask);
+            passes &= passes_stencil;
+        }
         if passes && state.depth_write {
             self.depths[sample] = depth;
         }
         if passes && state.color_write {
-            let (source, there) = (if self.is_unorm { color.saturate() } else { color }, self.colors[sample]);
-            let mixed = state.blend.map_or(source, |state| {
-                blend(state.color, source, there).truncate().extend(blend(state.alpha, source, there).w)
-            });
-            self.colors[sample] = stored(mixed, self.is_unorm);
+            for (target, (mixing, is_unorm)) in
+                [(state.blend, self.is_unorm), (state.further_blends[0], false)].into_iter().enumerate()
+            {
+                let (color, there) = (colors[target], self.colors[sample][target]);
+                let source = if is_unorm { color.saturate() } else { color };
+                let mixed = mixing.map_or(source, |state| {
+                    blend(state.color, source, there).truncate().extend(blend(state.alpha, source, there).w)
+                });
+                self.colors[sample][target] = stored(mixed, is_unorm);
+            }
         }
+    }
+}
+
+fn compare<T: PartialOrd>(function: CompareFunction, new: T, old: T) -> bool {
+    match function {
+        CompareFunction::Never => false,
+        CompareFunction::Less => new < old,
+        CompareFunction::Equal => new == old,
+        CompareFunction::LessEqual => new <= old,
+        CompareFunction::Greater => new > old,
+        CompareFunction::NotEqual => new != old,
+        CompareFunction::GreaterEqual => new >= old,
+        CompareFunction::Always => true,
     }
 }
 
@@ -199,6 +236,7 @@ fn blend(component: BlendComponent, source: DVec4, there: DVec4) -> DVec4 {
         BlendFactor::OneMinusDst => 1.0 - there,
         BlendFactor::DstAlpha => DVec4::splat(there.w),
         BlendFactor::OneMinusDstAlpha => DVec4::splat(1.0 - there.w),
+        _ => panic!("the reference has no such factor"),
     };
     let (new, old) = (source * factor(component.src_factor), there * factor(component.dst_factor));
     match component.operation {

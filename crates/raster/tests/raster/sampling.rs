@@ -77,18 +77,8 @@ pub fn any_sampler(rng: &mut Rng) -> Sampler {
         min_filter: pick(rng, &filters),
         mipmap_filter: (rng.u8(..4) > 0).then(|| pick(rng, &filters)),
         in_texels: rng.u8(..4) == 0,
+        anisotropy_clamp: pick(rng, &[0, 1, 1, 5, 255]),
     }
-}
-
-/// What `show` gives for each of `inputs`, which become the colours of a row of points.
-fn sample_at(rasterizer: &mut Rasterizer, show: Show, inputs: &[Vec4]) -> Vec<Vec4> {
-    let size = uvec2(inputs.len() as u32, 1);
-    let points: Vec<_> = pixels(size)
-        .zip(inputs)
-        .map(|(pixel, &input)| vertex_at(pixel.as_vec2() + 0.5, size, 0.5, 1.0, input))
-        .collect();
-    let state = State { topology: rastrum_raster::Topology::PointList, ..State::default() };
-    floats(rasterizer, size, Draw::new(showing(show), &points).state(state))
 }
 
 #[test]
@@ -128,7 +118,15 @@ fn every_sampler_matches_the_slow_one_on_textures_of_any_size() {
         let unit = if sampler.in_texels { size.as_vec2() } else { Vec2::ONE }.extend(1.0).extend(1.0);
         let inputs: Vec<Vec4> = places.iter().map(|place| place * unit).collect();
         let data = rastrum_raster::DataTexture::new(&floats, size, Format::Rgba32Float).unwrap();
+        let of_floats = Texture::new(size, Format::Rgba32Float, &floats).unwrap();
         for rasterizer in &mut rasterizers {
+            for (place, found) in
+                places.iter().zip(sample_at(rasterizer, Show::Level(&of_floats, sampler), &inputs))
+            {
+                let expected =
+                    slow_sample(&levels, &sampler, dvec2(place.x.into(), place.y.into()), place.z.into());
+                assert!(found.as_dvec4().abs_diff_eq(expected, 6e-4), "{sampler:?} {size} {place}: {found}");
+            }
             let found = sample_at(rasterizer, Show::Level(&texture, sampler), &inputs);
             for ((place, found), exact) in
                 places.iter().zip(found).zip(sample_at(rasterizer, Show::Data(data, sampler), &inputs))
@@ -271,6 +269,7 @@ fn sampling_at_a_varying_gives_what_sampling_directly_does() {
     let samplers = [
         Sampler::TRILINEAR,
         Sampler::BILINEAR,
+        Sampler::TRILINEAR.with_anisotropy(4),
         Sampler::TRILINEAR.with_address_mode(AddressMode::ClampToEdge),
     ];
     let transforms =

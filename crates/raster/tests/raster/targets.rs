@@ -186,3 +186,97 @@ fn an_integer_target_is_read_back_exactly_and_clamped_at_its_edges() {
     let found = dispatch!(Level::new(), simd => *texture.load_integer(I32s::from_fn(simd, |lane| lane as i32 % 4 - 1), I32s::from_fn(simd, |lane| lane as i32 / 4)));
     assert_eq!(found[..12], [0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3].map(|index| ids[index]));
 }
+
+#[test]
+fn one_shader_fills_targets_of_each_width_and_gives_zeros_to_those_that_it_skips() {
+    let (size, color) = (uvec2(83, 66), vec4(0.25, 0.5, 0.75, 2.0));
+    let vertices = band(size, 10.0, 70.0, 0.5, color);
+    let draws = [Draw::new(Probe::default(), &vertices).state(strip())];
+    for mut rasterizer in rasterizers() {
+        let formats = [Format::Rg32Float, Format::Rgb32Float, Format::R32Float, Format::R32Uint];
+        let [mut two, mut three, mut skipped, mut ids] =
+            formats.map(|format| Canvas::new(size, format).unwrap());
+        let pass = Pass::new(two.target()).color(three.target()).clear(vec4(7.0, 8.0, 9.0, 0.0));
+        let pass = pass.color(skipped.target()).clear(Vec4::ONE).color(ids.target()).clear_integer(9);
+        rasterizer.render(pass, &draws).unwrap();
+        for (index, pixel) in pixels(size).enumerate() {
+            let found =
+                (&two.floats()[2 * index..][..2], &three.floats()[3 * index..][..3], skipped.floats()[index]);
+            if (10..70).contains(&pixel.x) {
+                assert_eq!(found, (&[0.25, 0.5][..], &[2.0, 0.75, 0.5][..], 0.0));
+                assert!((1..=2).contains(&ids.words()[index]));
+            } else {
+                assert_eq!((found, ids.words()[index]), ((&[0.0; 2][..], &[7.0, 8.0, 9.0][..], 1.0), 9));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_canvas_of_any_format_reads_as_bytes_and_as_floats() {
+    let (color, size) = (vec4(1.0, 0.215_860_5, 0.0, 1.0), uvec2(19, 3));
+    for (format, green) in [
+        (Format::Rgba8Srgb, 128),
+        (Format::Xrgb8Srgb, 128),
+        (Format::Xrgb8Unorm, 55),
+        (Format::Rgba32Float, 128),
+        (Format::Rgb9e5Ufloat, 128),
+    ] {
+        let mut canvas = Canvas::new(size, format).unwrap();
+        assert_eq!((canvas.floats()[0], canvas.rgba()[0][0]), (0.0, 0));
+        Rasterizer::new().render(Pass::new(canvas.target()).clear(color), &[]).unwrap();
+        assert!(
+            canvas
+                .rgba()
+                .iter()
+                .all(|pixel| pixel[0] == 255 && pixel[1].abs_diff(green) <= 1 && pixel[2..] == [0, 255])
+        );
+        assert_eq!((canvas.rgba().len(), canvas.floats().len()), (57, 4 * 57));
+        assert!(
+            canvas.floats().chunks(4).all(|found| Vec4::from_slice(found).abs_diff_eq(color, 2e-3)),
+            "{format:?}"
+        );
+    }
+}
+
+#[test]
+fn a_shared_exponent_holds_the_values_of_its_specification() {
+    let word =
+        |red: u32, green: u32, blue: u32, exponent: u32| red | green << 9 | blue << 18 | exponent << 27;
+    let cases = [
+        (vec3(1.0, 0.5, 0.25), word(256, 128, 64, 16)),
+        (vec3(1.999, 0.0, -3.0), word(256, 0, 0, 17)),
+        (vec3(1e9, f32::NAN, 128.0), word(511, 0, 1, 31)),
+        (vec3(0.0, 0.0, 2.0_f32.powi(-24)), word(0, 0, 1, 0)),
+    ];
+    assert_eq!(
+        Format::Rgb9e5Ufloat.encode(&cases.map(|(color, _)| color.extend(1.0))),
+        cases.map(|(_, word)| word)
+    );
+}
+
+#[test]
+fn counters_follow_the_primitives_and_the_pixels_that_are_seen() {
+    let size = uvec2(100, 80);
+    let (near, far) = (band(size, 10.0, 50.0, 0.25, Vec4::X), band(size, 30.0, 100.0, 0.5, Vec4::Y));
+    let outside = band(size, 200.0, 300.0, 0.5, Vec4::Z);
+    let draws = [&far, &near, &outside].map(|vertices| Draw::new(Probe::default(), vertices).state(strip()));
+    let mut rasterizer = Rasterizer::new();
+    render(&mut rasterizer, size, Format::Rgba8Unorm, Samples::One, &draws);
+    rasterizer.start_counting();
+    for _ in 0..2 {
+        render(&mut rasterizer, size, Format::Rgba8Unorm, Samples::One, &draws);
+    }
+    let counters = rasterizer.stop_counting();
+    assert_eq!(
+        [counters.passes, counters.draws, counters.primitives, counters.culled(), counters.binned],
+        [2, 6, 12, 4, 8]
+    );
+    assert_eq!(counters.shaded, 2 * 90 * 80);
+    assert!(
+        [counters.binning, counters.rasterizing, counters.shading, counters.storing]
+            .iter()
+            .all(|time| !time.is_zero())
+    );
+    assert_eq!(rasterizer.stop_counting(), rastrum_raster::Counters::default());
+}

@@ -1,25 +1,23 @@
-//! Draws scenes. Everything here uses only the rasterizer's public API.
+//! Draws scenes, with nothing but the rasterizer's public API.
+//!
+//! A frame has three steps: `prepare` does once what does not depend on the camera, `draw_list` finds what may be
+//! seen, and `passes` draw that with the shaders in `materials`.
 
-mod alpha;
-mod look;
-mod rig;
+mod draw_list;
+mod draw_part;
+mod lighting;
+mod materials;
+mod passes;
+mod prepare;
 mod settings;
-mod shaders;
-mod visible;
+mod view;
 
-use rastrum_math::{Camera, UVec2, Vec3, Vec4};
-use rastrum_raster::{
-    BlendState, Canvas, CullMode, DepthBias, Draw, Format, Pass, PolygonMode, Rasterizer, Samples, State,
-    Target,
-};
-use rayon::prelude::*;
+use rastrum_math::{Camera, UVec2};
+use rastrum_raster::{Canvas, Counters, Format, Rasterizer, Target};
 
-use self::look::{Look, Purpose, color_from_bytes};
-use self::rig::LightRig;
+pub use self::draw_list::{DrawList, Phase};
+pub use self::draw_part::{DrawPart, draw_mesh};
 pub use self::settings::{Channel, Highlight, Lighting, Settings, Shading, TextureFilter, ToneMap};
-use self::shaders::{Classic, Measure, Pbr};
-pub use self::visible::draw_mesh;
-use self::visible::{PER_TASK, View, Visible};
 use crate::Scene;
 
 /// Why a scene could not be drawn.
@@ -32,6 +30,12 @@ pub enum Error {
     /// The camera's lens or pose has a value that is not finite, or sees nothing.
     #[error("the camera is unusable: its values must be finite, with the near plane before the far one")]
     Camera,
+    /// A draw list was made for a picture of the first size, but the target has the second.
+    #[error("the draw list is for a picture of {}x{}, but the target is {}x{}", .0.x, .0.y, .1.x, .1.y)]
+    TargetSize(UVec2, UVec2),
+    /// A target is not in one of the [formats](Channel::formats) of its channel.
+    #[error("a target in {1:?} cannot hold the channel {0:?}")]
+    ChannelFormat(Channel, Format),
     /// The rasterizer refused a target, a mesh or a setting.
     #[error(transparent)]
     Raster(#[from] rastrum_raster::Error),
@@ -79,49 +83,18 @@ impl Renderer {
         settings: &Settings,
         target: Target<'_>,
     ) -> Result<(), Error> {
-        self.render_with_guides(scene, &Scene::default(), camera, settings, target)
+        self.draw(&DrawList::new(scene, camera, settings, target.size())?, target)
     }
 
-    /// As [`Self::render`], together with the objects of `guides`, such as a grid. They hide and are hidden like
-    /// any others, but are never lit, outlined or highlighted.
+    /// Draws `list` into `target`, as [`Self::render`] draws a scene.
     ///
     /// # Errors
-    /// As for [`Self::render`].
-    pub fn render_with_guides(
-        &mut self,
-        scene: &Scene,
-        guides: &Scene,
-        camera: &Camera,
-        settings: &Settings,
-        target: Target<'_>,
-    ) -> Result<(), Error> {
-        let is_linear = settings.shading == Shading::Pbr;
-        let (view, mut target) = (View::new(camera, target.size(), settings)?, target.with_srgb(is_linear));
-        let rig = LightRig::new(scene, camera, settings);
-        let plain = Settings { texture_filter: settings.texture_filter, ..Settings::default() };
-        let looks = Look::of_scene(scene, settings, Purpose::Shaded(settings.shading));
-        let guide_looks = Look::of_scene(guides, &plain, Purpose::Guide { is_linear });
-        let edge_look = settings
-            .edges
-            .map(|[red, green, blue]| Look::plain(color_from_bytes([red, green, blue, 255], is_linear)));
-
-        let mut parts = view.visible(scene, &looks, &settings.highlights)?;
-        parts.extend(view.visible(guides, &guide_looks, &[])?);
-        Visible::sort(&mut parts);
-        let frame = Frame { view: &view, settings, rig: &rig, edge_look: edge_look.as_ref() };
-        let draws: Vec<Draw> =
-            parts.par_iter().with_min_len(PER_TASK).flat_map_iter(|part| frame.draws(part)).collect();
-
-        let background = color_from_bytes(settings.background, is_linear);
-        let clear = (background.truncate() * background.w).extend(background.w);
-        self.rasterizer.render(
-            Pass::new(target.reborrow()).clear(clear).clear_depth(0.0).samples(settings.samples),
-            &draws,
-        )?;
-        if background.w < 1.0 {
-            alpha::straighten(&mut target, settings.background);
+    /// If the target has another size than the list's, or the rasterizer refuses a draw.
+    pub fn draw(&mut self, list: &DrawList<'_>, target: Target<'_>) -> Result<(), Error> {
+        if target.size() != list.view.size {
+            return Err(Error::TargetSize(list.view.size, target.size()));
         }
-        Ok(())
+        passes::color::draw(&mut self.rasterizer, list, target)
     }
 
     /// One `channel` of what a picture with `settings` would show: [`Canvas::floats`] or [`Canvas::words`] has it.
@@ -136,81 +109,44 @@ impl Renderer {
         size: UVec2,
         channel: Channel,
     ) -> Result<Canvas, Error> {
-        let format = match channel {
-            Channel::Depth => Format::R32Float,
-            Channel::Normals => Format::Rgba32Float,
-            Channel::Ids => Format::R32Uint,
-        };
-        let (mut canvas, view) = (Canvas::new(size, format)?, View::new(camera, size, settings)?);
-        let looks = Look::of_scene(scene, settings, Purpose::Measure);
-        let parts = view.visible(scene, &looks, &[])?;
-        let forward: Vec3 = camera.forward().as_vec3();
-        let draws = parts.par_iter().with_min_len(PER_TASK).map(|part| {
-            let shader =
-                Measure { surface: view.surface(part), channel, forward, id: part.object as u32 + 1 };
-            part.draw(shader, part.state(settings))
-        });
-        let pass = Pass::new(canvas.target()).clear_depth(0.0).samples(Samples::One);
-        self.rasterizer.render(pass, &draws.collect::<Vec<_>>())?;
+        let mut canvas = Canvas::new(size, channel.formats()[0])?;
+        self.measure_into(scene, camera, settings, [(channel, canvas.target())])?;
         Ok(canvas)
     }
-}
 
-impl Scene {
-    /// Does now, in parallel, what the first picture with `settings` would do: decodes the images that it uses.
-    /// Returns a message for each that is damaged, and will be left out.
-    pub fn prepare(&self, settings: &Settings) -> Vec<String> {
-        let used = look::decode_images(self, Purpose::Shaded(settings.shading));
-        let faults =
-            used.iter().filter_map(|(image, space)| Some((image.name(), image.texture(*space).err()?)));
-        let mut messages: Vec<_> =
-            faults.map(|(name, cause)| format!("the image {name} is left out: {cause}")).collect();
-        messages.dedup();
-        messages
-    }
-}
-
-/// What the draws of one picture share.
-struct Frame<'a> {
-    view: &'a View,
-    settings: &'a Settings,
-    rig: &'a LightRig,
-    edge_look: Option<&'a Look<'a>>,
-}
-
-impl<'a> Frame<'a> {
-    /// The draws of one part: its back faces if they must come first, its surface, and its edges.
-    fn draws(&self, part: &Visible<'a>) -> impl Iterator<Item = Draw<'a>> + use<'a> {
-        let mut state = part.state(self.settings);
-        let edges = self.edge_look.filter(|_| part.has_faces() && !part.look.is_guide).map(|look| {
-            let surface = self.view.surface(&Visible { look, wash: Vec4::ZERO, ..*part });
-            let shader = Classic { surface, light: Vec3::ZERO };
-            part.draw(shader, State { polygon_mode: PolygonMode::Line, ..state })
-        });
-        if edges.is_some() {
-            // Faces step back by as much as they can rise across an edge's width.
-            let slope_scale = -(self.settings.line_width / 2.0 + 0.5);
-            state.depth_bias = DepthBias { constant: -16.0, slope_scale, clamp: 0.0 };
-        }
-        state.depth_write = !part.look.is_blended;
-        let mut back = None;
-        if part.look.is_blended && part.has_faces() && state.cull_mode == CullMode::None {
-            back = Some(self.shaded(part, State { cull_mode: CullMode::Front, ..state }));
-            state.cull_mode = CullMode::Back;
-        }
-        [back, Some(self.shaded(part, state)), edges].into_iter().flatten()
+    /// Several channels in one pass, each into a target of your own.
+    ///
+    /// ```
+    /// # use rastrum_scene::*;
+    /// # let (scene, size) = (Scene::default(), math::uvec2(64, 48));
+    /// # let camera = scene.frame(Viewpoint::default(), &Framing::default(), size);
+    /// let (mut depth, mut normals) = (vec![0.0_f32; 64 * 48], vec![[0.0_f32; 3]; 64 * 48]);
+    /// Renderer::new().measure_into(&scene, &camera, &Settings::default(), [
+    ///     (Channel::Depth, Target::new(&mut depth, size, Format::R32Float)?),
+    ///     (Channel::Normals, Target::new(&mut normals, size, Format::Rgb32Float)?),
+    /// ])?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::render`], or if the targets differ in size, or one cannot hold its channel.
+    pub fn measure_into<'t>(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        outputs: impl IntoIterator<Item = (Channel, Target<'t>)>,
+    ) -> Result<(), Error> {
+        passes::measure::draw(&mut self.rasterizer, scene, camera, settings, outputs.into_iter().collect())
     }
 
-    fn shaded(&self, part: &Visible<'a>, state: State) -> Draw<'a> {
-        let surface = self.view.surface(part);
-        let blending = |blend| State { blend: part.look.is_blended.then_some(blend), ..state };
-        if surface.shading == Shading::Pbr {
-            part.draw(Pbr { surface, rig: self.rig }, blending(BlendState::PREMULTIPLIED_ALPHA_BLENDING))
-        } else {
-            part.draw(
-                Classic { surface, light: self.rig.main_direction },
-                blending(BlendState::ALPHA_BLENDING),
-            )
-        }
+    /// Counts the rasterizer's work from now on, starting at zero.
+    pub fn start_counting(&mut self) {
+        self.rasterizer.start_counting();
+    }
+
+    /// Stops counting, and returns what was counted.
+    pub fn stop_counting(&mut self) -> Counters {
+        self.rasterizer.stop_counting()
     }
 }

@@ -1,10 +1,11 @@
 //! How a scene is drawn.
 
 use rastrum_math::{DQuat, DVec3, Vec4};
-use rastrum_raster::{FilterMode, Sampler, Samples};
+use rastrum_raster::{FilterMode, Format, Sampler, Samples};
 
 /// How a surface's colour is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shading {
     /// The base colour alone. As in the two other classic modes, sRGB values are filtered and blended as stored.
     Unlit,
@@ -19,6 +20,7 @@ pub enum Shading {
 
 /// Where the light comes from. [`Shading::HalfLambert`] takes only the direction of the main light.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Lighting {
     /// Soft lights in a room that metals reflect. The scene's own lights are added, dimmed if they would blind.
     Studio {
@@ -29,12 +31,12 @@ pub enum Lighting {
     Sun {
         /// The direction in which it lies.
         towards: DVec3,
-        /// The share of the base colour that is added everywhere.
+        /// The fraction of the base colour that is added everywhere.
         ambient: f32,
     },
     /// The scene's own lights alone, as bright as they are.
     Scene {
-        /// The share of the base colour that is added everywhere.
+        /// The fraction of the base colour that is added everywhere.
         ambient: f32,
     },
 }
@@ -47,6 +49,7 @@ impl Default for Lighting {
 
 /// How [`Shading::Pbr`] fits bright light into a picture. Unlit materials and the background bypass it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ToneMap {
     /// Khronos PBR Neutral, which keeps base colours true and rolls highlights off to white.
     #[default]
@@ -58,6 +61,7 @@ pub enum ToneMap {
 /// A filter that takes the place of the ones that materials ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "as the constants of `Sampler`")]
+#[non_exhaustive]
 pub enum TextureFilter {
     Nearest,
     Bilinear,
@@ -72,7 +76,7 @@ impl TextureFilter {
     }
 }
 
-/// A colour washed over one object, as for a selection.
+/// A tint over one object, as for a selection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Highlight {
     /// An index into [`Scene::objects`](crate::Scene::objects).
@@ -110,6 +114,11 @@ pub struct Settings {
     pub highlights: Vec<Highlight>,
 }
 
+impl Settings {
+    /// A colour for [`Self::edges`] that shows on most models.
+    pub const EDGE_COLOR: [u8; 3] = [0x14, 0x18, 0x1d];
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -133,12 +142,24 @@ impl Default for Settings {
 ///
 /// Masks cut their holes; other transparent surfaces count as solid wherever they show at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Channel {
     /// The distance along the view axis, in the scene's units: one float.
     Depth,
-    /// The unit normal of the side that is seen, in the world and without normal maps, and then 1: four floats.
+    /// The unit normal of the side that is seen, in the world and without normal maps, as three floats. A fourth is 1.
     /// Points and lines without normals face the camera.
     Normals,
     /// One more than the object's index in [`Scene::objects`](crate::Scene::objects): one integer.
     Ids,
+}
+
+impl Channel {
+    /// The formats of the targets that can hold it. [`Renderer::measure`](crate::Renderer::measure) gives the first.
+    pub fn formats(self) -> &'static [Format] {
+        match self {
+            Self::Depth => &[Format::R32Float],
+            Self::Normals => &[Format::Rgba32Float, Format::Rgb32Float],
+            Self::Ids => &[Format::R32Uint],
+        }
+    }
 }

@@ -169,3 +169,29 @@ fn what_does_not_fit_is_skipped() {
     scene.rig.deformers.push(Deformer { mesh: MeshId(4), shape: Arc::default(), node: 0, skin: Some(2) });
     assert_eq!(transform_at(&mut scene, 2.0), DAffine3::IDENTITY);
 }
+
+#[test]
+fn in_a_still_hierarchy_a_node_moves_what_hangs_on_it_and_the_rest_stays_where_it_was_put() {
+    let mut scene = Scene::default();
+    scene.objects = vec![rastrum_scene::Object::default(); 2];
+    let node = |name: &str, parent| Node { name: name.into(), parent, ..Node::default() };
+    scene.rig.nodes = vec![node("car", None), node("wheel", Some(0)), node("road", None)];
+    let hanging =
+        |(node, object)| Attachment { node, attached: Attached::Object(object, DAffine3::IDENTITY) };
+    scene.rig.attachments = [(1, 0), (2, 1)].map(hanging).into();
+    scene.rest();
+    let car = scene.rig.find("car").unwrap();
+    assert!(
+        scene.rig.children(Some(car)).eq([1])
+            && scene.rig.children(None).eq([0, 2])
+            && scene.rig.objects_of(2).eq([1])
+    );
+
+    let [ahead, aside] = [DVec3::X, DVec3::Z].map(DAffine3::from_translation);
+    scene.objects[1].transform = aside;
+    scene.rig.nodes[car].placement = Placement::Matrix(ahead);
+    scene.pose(3.0);
+    assert_eq!([scene.objects[0].transform, scene.objects[1].transform], [ahead, aside]);
+    let current: Vec<_> = scene.current_attachments().map(|attachment| attachment.attached).collect();
+    assert_eq!(current, [Attached::Object(0, DAffine3::IDENTITY), Attached::Object(1, aside)]);
+}

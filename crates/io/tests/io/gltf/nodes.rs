@@ -19,7 +19,9 @@ fn children_move_with_parents_in_double_precision() {
     let scene = model.scene();
     assert_eq!(scene.objects[0].name, "child");
     assert_near(&corners(&scene), &[[1e9 + 0.25, 0.0, 0.0], [1e9 + 0.25, 2.0, 0.0], [1e9 - 2.75, 0.0, 0.0]]);
-    assert!(scene.rig.nodes.is_empty());
+    let nodes: Vec<_> = scene.rig.nodes.iter().map(|node| (node.name.as_str(), node.parent)).collect();
+    assert_eq!(nodes, [("", None), ("child", Some(0))]);
+    assert!(scene.rig.objects_of(1).eq([0]));
 }
 
 #[test]

@@ -143,3 +143,28 @@ fn an_empty_scene_has_no_empty_lists() {
     assert!(scene.objects.is_empty() && !json.to_string().contains("[]"));
     assert!(saved(&Scene::default(), "a.glb").scene.objects.is_empty());
 }
+
+#[test]
+fn a_still_scene_keeps_its_hierarchy_and_whatever_was_changed_by_hand() {
+    let mut model = Model::triangle();
+    model.json["nodes"] = serde_json::json!([
+        { "name": "car", "children": [1, 2, 3], "translation": [5, 0, 0], "scale": [1, 2, 1] },
+        { "name": "door", "mesh": 0, "translation": [0, 1, 0] },
+        { "name": "wheel", "mesh": 0, "translation": [0, 0, 3] },
+        { "name": "roof", "mesh": 0 },
+    ]);
+    let mut scene = model.scene();
+    let untouched = saved(&scene, "a.glb").scene;
+    assert_eq!((&untouched.rig.nodes, &untouched.objects), (&scene.rig.nodes, &scene.objects));
+
+    scene.objects[2].transform = DAffine3::from_rotation_z(0.5);
+    scene.objects[1].name = "spare".into();
+    scene.objects.remove(0);
+    let changed = saved(&scene, "a.glb").scene;
+    assert_near(&corners(&changed), &corners(&scene));
+    assert!(changed.objects.iter().map(|object| &object.name).eq(["spare", "roof"]));
+    assert_eq!(
+        changed.rig.children(None).map(|root| &changed.rig.nodes[root].name).collect::<Vec<_>>(),
+        ["car"]
+    );
+}

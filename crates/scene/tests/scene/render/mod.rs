@@ -1,5 +1,6 @@
 //! Pictures against formulas and exact geometry.
 
+mod own_draws;
 mod placing;
 mod shading;
 mod transparency;

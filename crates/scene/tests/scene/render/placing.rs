@@ -102,8 +102,8 @@ fn a_large_mesh_looks_the_same_once_it_is_culled_in_clusters() {
         scene.objects[0].transform = DAffine3::from_rotation_y(case as f64) * DAffine3::from_scale(scale);
         let camera =
             Camera::look_at(dvec3(1.0, 0.7, 2.5), dvec3(0.6, 0.2, 0.0), DVec3::Y, lenses[case >> 2 & 1]);
-        let draw =
-            || Renderer::new().picture(&scene, &camera, &sunlit(Shading::Normals), uvec2(90, 70)).unwrap();
+        let settings = Settings { edges: (case % 3 == 1).then_some([255, 0, 0]), ..sunlit(Shading::Normals) };
+        let draw = || Renderer::new().picture(&scene, &camera, &settings, uvec2(90, 70)).unwrap();
         let first = draw();
         assert!(first.rgba().iter().filter(|pixel| **pixel != [0, 0, 0, 255]).count() > 300);
         assert!((0..6).all(|_| draw() == first), "case {case}");

@@ -1,0 +1,80 @@
+//! The ways to choose cameras.
+
+use rastrum_math::{Camera, DVec3, UVec2};
+use rastrum_scene::{Framing, Scene, Viewpoint};
+
+use crate::choose;
+use rastrum_io::Cause;
+
+/// A camera, and the size of its picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// Its place and lens.
+    pub camera: Camera,
+    /// Width and height.
+    pub size: UVec2,
+}
+
+/// From where a scene is seen. The default is one three-quarter view.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Aim {
+    /// From each of these sides, and all from the one distance at which the scene just fits.
+    Around(Vec<Viewpoint>),
+    /// From a place in the world.
+    From {
+        /// The place.
+        eye: DVec3,
+        /// What it faces; `None` for the middle of the scene.
+        target: Option<DVec3>,
+    },
+    /// Through one of the scene's own cameras, given by its number from 0 or by its name.
+    Own(String),
+    /// Through these cameras, at their own sizes. Their near and far planes are moved to hold the whole scene.
+    Given(Vec<View>),
+}
+
+impl Default for Aim {
+    fn default() -> Self {
+        Self::Around(vec![Viewpoint::default()])
+    }
+}
+
+impl Aim {
+    /// How many views there are.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Around(viewpoints) => viewpoints.len(),
+            Self::From { .. } | Self::Own(_) => 1,
+            Self::Given(views) => views.len(),
+        }
+    }
+
+    /// The views of `scene`.
+    ///
+    /// # Errors
+    /// If the scene has no such camera, or the eye is on its target.
+    pub fn views(&self, scene: &Scene, framing: &Framing, size: UVec2) -> Result<Vec<View>, Cause> {
+        let sized = |camera| View { camera, size };
+        Ok(match self {
+            Self::Around(viewpoints) => {
+                let fit = scene.fit(viewpoints, framing, size);
+                viewpoints.iter().map(|&viewpoint| sized(fit.camera(viewpoint))).collect()
+            }
+            &Self::From { eye, target } => {
+                let target = target.unwrap_or_else(|| scene.fit(&[], framing, size).target);
+                if eye == target {
+                    return Err(Cause::invalid("the camera stands on its target, so it faces no direction"));
+                }
+                vec![sized(scene.camera_at(eye, target, framing))]
+            }
+            Self::Own(wanted) => {
+                let names = scene.cameras.iter().map(|own| own.name.as_str());
+                vec![sized(scene.cameras[choose("camera", wanted, names)?].camera)]
+            }
+            Self::Given(views) => {
+                views.iter().map(|view| View { camera: scene.fit_depth(view.camera), ..*view }).collect()
+            }
+        })
+    }
+}

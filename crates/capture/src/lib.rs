@@ -1,0 +1,42 @@
+#![doc = include_str!("../README.md")]
+
+mod aim;
+mod batch;
+mod bench;
+mod cameras;
+mod data_set;
+mod in_flight;
+mod job;
+mod pattern;
+
+pub use aim::{Aim, View};
+pub use batch::Event;
+pub use bench::Timings;
+pub use cameras::read_cameras;
+pub use data_set::Channels;
+pub use job::{Product, RenderJob};
+pub use pattern::OutputPattern;
+pub use rastrum_io::{Cause, Error};
+
+fn not_drawn(error: rastrum_scene::Error) -> Error {
+    Cause::invalid(error).into()
+}
+
+/// The place among `names` that `wanted` gives: a number from 0, or else a name.
+fn choose<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Result<usize, Cause> {
+    const MOST_LISTED: usize = 10;
+    let names: Vec<_> = names.collect();
+    let by_number = wanted.parse().ok().filter(|&number| number < names.len());
+    by_number.or_else(|| names.iter().position(|&name| name == wanted && !name.is_empty())).ok_or_else(|| {
+        let listed = names.iter().enumerate().take(MOST_LISTED).map(|(number, &name)| match name {
+            "" => number.to_string(),
+            name => format!("{number} ({name})"),
+        });
+        let choices = match (names.len(), listed.collect::<Vec<_>>().join(", ")) {
+            (0, _) => "none".into(),
+            (1..=MOST_LISTED, listed) => listed,
+            (count, listed) => format!("{listed} and so on to {}", count - 1),
+        };
+        Cause::invalid(format_args!("there is no {kind} {wanted}: the file has {choices}"))
+    })
+}

@@ -1,0 +1,110 @@
+//! Output paths with blanks to fill in.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
+
+use rastrum_io::{Cause, Error};
+
+/// An output path in which these words stand for what differs from one output to the next:
+///
+/// | Word | For `cars/jeep.glb` |
+/// |---|---|
+/// | `{stem}` | `jeep` |
+/// | `{ext}` | `glb` |
+/// | `{parent}` | `cars` |
+/// | `{frame}` | `000`, `001` and so on |
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutputPattern(Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Piece {
+    Text(OsString),
+    Stem,
+    Extension,
+    Parent,
+    Frame,
+}
+
+const WORDS: [(&str, Piece); 4] = [
+    ("{stem}", Piece::Stem),
+    ("{ext}", Piece::Extension),
+    ("{parent}", Piece::Parent),
+    ("{frame}", Piece::Frame),
+];
+
+impl OutputPattern {
+    /// Finds the words in `path`. Other braces are plain text, as is a path that is not Unicode.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let Some(mut rest) = path.to_str() else { return Self(vec![Piece::Text(path.into())]) };
+        let first_word = |text: &str| {
+            let found =
+                WORDS.into_iter().filter_map(|(word, piece)| Some((text.find(word)?, word.len(), piece)));
+            found.min_by_key(|&(start, ..)| start)
+        };
+        let mut pieces = Vec::new();
+        while let Some((start, len, piece)) = first_word(rest) {
+            pieces.extend([Piece::Text(rest[..start].into()), piece]);
+            rest = &rest[start + len..];
+        }
+        pieces.push(Piece::Text(rest.into()));
+        Self(pieces)
+    }
+
+    /// Whether it has `{frame}`.
+    pub fn numbers_frames(&self) -> bool {
+        self.0.contains(&Piece::Frame)
+    }
+
+    /// Whether it has any of the other words.
+    pub(crate) fn names_models(&self) -> bool {
+        self.0.iter().any(|piece| !matches!(piece, Piece::Text(_) | Piece::Frame))
+    }
+
+    /// The pattern with the names of `model` filled in, as plain text.
+    ///
+    /// # Errors
+    /// If a name is `.` or `..`, which would lead to another folder.
+    pub fn for_model(&self, model: &Path) -> Result<Self, Error> {
+        let whole = path::absolute(model).unwrap_or_else(|_| model.into());
+        let folder = whole.parent().unwrap_or(&whole);
+        let folder_name = || {
+            folder
+                .file_name()
+                .map(OsString::from)
+                .or_else(|| Some(folder.canonicalize().ok()?.file_name()?.into()))
+        };
+        let filled = self.0.iter().map(|piece| {
+            let name = match piece {
+                Piece::Stem => model.file_stem().map(OsString::from),
+                Piece::Extension => model.extension().map(OsString::from),
+                Piece::Parent => folder_name(),
+                other => return Ok(other.clone()),
+            };
+            // An empty name at the start would turn the slash after it into the root.
+            match name.filter(|name| !name.is_empty()).unwrap_or_else(|| "_".into()) {
+                name if name == "." || name == ".." => {
+                    Err(Cause::invalid("its name cannot be part of an output's").in_file(model))
+                }
+                name => Ok(Piece::Text(name)),
+            }
+        });
+        Ok(Self(filled.collect::<Result<_, _>>()?))
+    }
+
+    /// The path for one of `frames`. Words for a model's names stay as they are, if they were not filled in.
+    pub fn path(&self, frame: usize, frames: usize) -> PathBuf {
+        let number = numbered(frame, frames);
+        let pieces = self.0.iter().map(|piece| match piece {
+            Piece::Text(text) => text,
+            Piece::Frame => OsStr::new(&number),
+            other => OsStr::new(WORDS.iter().find(|(_, piece)| piece == other).map_or("", |(word, _)| word)),
+        });
+        pieces.collect::<OsString>().into()
+    }
+}
+
+/// `frame` with enough zeros that the names of all `frames` sort in order.
+pub(crate) fn numbered(frame: usize, frames: usize) -> String {
+    format!("{frame:0width$}", width = frames.saturating_sub(1).to_string().len().max(3))
+}

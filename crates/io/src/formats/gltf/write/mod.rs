@@ -1,0 +1,57 @@
+//! Writes a scene as GLB, or as JSON with its buffer beside it.
+
+mod clips;
+mod fixtures;
+mod materials;
+mod meshes;
+mod nodes;
+mod output;
+mod transform;
+
+use std::io::Write;
+
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+use rastrum_scene::{Scene, Up};
+
+use super::schema::{Buffer, Whole};
+use super::{Result, container};
+use crate::saver::Saver;
+use crate::{Cause, Format};
+use output::Output;
+
+/// Writes `scene`, and says what glTF cannot hold. The hierarchy is written at rest, with its clips.
+pub(crate) fn write(scene: &Scene, format: Format, file: &mut dyn Write, saver: &mut Saver) -> Result<()> {
+    if scene.up != Up::Y {
+        saver
+            .warn("the coordinates are kept, but glTF takes +Y as up, so viewers will show the model turned");
+    }
+    let mut out = Output::default();
+    materials::add(scene, &mut out, saver);
+    let written = nodes::add(scene, &mut out, saver)?;
+    clips::add(&scene.rig, &written, &mut out, saver);
+
+    let (mut json, pieces) = out.finish();
+    let length: usize = pieces.iter().map(|piece| piece.len()).sum();
+    if length > 0 {
+        let name = (format == Format::Gltf).then(|| saver.side_file("bin", pieces.concat()));
+        let uri = name.map(|name| utf8_percent_encode(&name, CONTROLS).to_string());
+        json.buffers.push(Buffer { uri, byte_length: Whole(length) });
+    }
+    if format == Format::Gltf {
+        return Ok(writeln!(file, "{}", serde_json::to_string_pretty(&json).map_err(Cause::invalid)?)?);
+    }
+    let mut text = serde_json::to_vec(&json).map_err(Cause::invalid)?;
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let total = 20 + text.len() + if length > 0 { 8 + length } else { 0 };
+    let total = u32::try_from(total)
+        .map_err(|_| Cause::unsupported("a GLB cannot hold more than 4 GB; write a .gltf"))?;
+    file.write_all(
+        [*container::MAGIC, container::VERSION.to_le_bytes(), total.to_le_bytes()].as_flattened(),
+    )?;
+    file.write_all([(text.len() as u32).to_le_bytes(), *container::JSON].as_flattened())?;
+    file.write_all(&text)?;
+    if length > 0 {
+        file.write_all([(length as u32).to_le_bytes(), *container::BINARY].as_flattened())?;
+    }
+    Ok(pieces.iter().try_for_each(|piece| file.write_all(piece))?)
+}

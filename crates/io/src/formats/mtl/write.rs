@@ -1,0 +1,81 @@
+//! Writing MTL.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use rastrum_math::{Affine2, Vec3};
+use rastrum_scene::{AddressMode, AlphaMode, Map, Material, Scene};
+
+use super::SHARPEST;
+use crate::Format;
+use crate::geometry::placed::one_word;
+use crate::saver::Saver;
+
+/// Writes the scene's materials that are keys of `names` to a side file, with their textures, and returns its
+/// name. Each value becomes the name that the material has there.
+pub(crate) fn write(scene: &Scene, names: &mut BTreeMap<usize, String>, saver: &mut Saver) -> String {
+    let (mut text, mut taken, mut files) =
+        (String::from("# Written by rastrum\n"), HashSet::new(), HashMap::new());
+    for (&number, name) in names {
+        let material = &scene.materials[number];
+        *name = if material.name.is_empty() { "material".into() } else { one_word(&material.name) };
+        while !taken.insert(name.to_lowercase()) {
+            *name = format!("{name}.{number}");
+        }
+        text += &format!("\nnewmtl {name}\n{}", factors(material));
+        for (statement, map) in maps(material) {
+            let Some(image) = scene.images.get(map.image.0) else { continue };
+            if let std::collections::hash_map::Entry::Vacant(place) = files.entry(map.image) {
+                place.insert(saver.texture_file(image));
+            }
+            if let Some(file) = &files[&map.image] {
+                let clamp =
+                    if map.sampler.address_mode_u == AddressMode::ClampToEdge { " -clamp on" } else { "" };
+                text += &format!("{statement}{clamp} {file}\n");
+            }
+        }
+        warn_of_losses(material, saver);
+    }
+    saver.side_file("mtl", text.into_bytes())
+}
+
+fn factors(material: &Material) -> String {
+    let rgb = |rgb: Vec3| format!("{} {} {}", rgb.x, rgb.y, rgb.z);
+    let &Material { base_color, emissive, roughness, metallic, alpha_mode, .. } = material;
+    let (diffuse, emissive) = (rgb(base_color.truncate()), rgb(emissive));
+    let exponent = SHARPEST * (1.0 - roughness).powi(2);
+    // Readers take an opacity of zero for a mistake.
+    let opacity = if alpha_mode == AlphaMode::Blend { base_color.w.max(1e-4) } else { 1.0 };
+    format!(
+        "Kd {diffuse}\nKs 0.5 0.5 0.5\nKe {emissive}\nNs {exponent}\nd {opacity}\nillum 2\nPr {roughness}\nPm {metallic}\n"
+    )
+}
+
+fn maps(material: &Material) -> impl Iterator<Item = (String, Map)> {
+    let opacity = material.base_color_map.filter(|_| material.alpha_mode != AlphaMode::Opaque);
+    let maps = [
+        ("map_Kd".into(), material.base_color_map),
+        ("map_d".into(), opacity),
+        ("map_Ke".into(), material.emissive_map),
+        (format!("map_Bump -bm {}", material.normal_scale), material.normal_map),
+        ("map_Pr -imfchan g".into(), material.metallic_roughness_map),
+        ("map_Pm -imfchan b".into(), material.metallic_roughness_map),
+    ];
+    maps.into_iter().filter_map(|(statement, map)| Some((statement, map?)))
+}
+
+fn warn_of_losses(material: &Material, saver: &mut Saver) {
+    let placing = |map: &Map| (map.transform, map.second_uvs);
+    let baked = material.base_color_map.as_ref().map_or((Affine2::IDENTITY, false), placing);
+    let is_mirrored = |map: Map| {
+        [map.sampler.address_mode_u, map.sampler.address_mode_v].contains(&AddressMode::MirrorRepeat)
+    };
+    for (what, is_lost) in [
+        ("occlusion maps", material.occlusion_map.is_some()),
+        ("transmission", material.transmission > 0.0),
+        ("unlit materials", material.unlit),
+        ("maps that are placed unlike the colour map", maps(material).any(|(_, map)| placing(&map) != baked)),
+        ("mirrored repeats of a texture", maps(material).any(|(_, map)| is_mirrored(map))),
+    ] {
+        saver.warnings.cannot_hold(Format::Obj, what, is_lost);
+    }
+}

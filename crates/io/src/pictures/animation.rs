@@ -1,0 +1,177 @@
+//! Looping animations: GIF and animated PNG.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use rastrum_math::UVec2;
+
+use super::palette::Indexed;
+use super::still::{over_white, png_encoder};
+use crate::format::by_extension;
+use crate::{Cause, Error, Inputs, OutputFile, memory};
+
+/// A format of animations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AnimationFormat {
+    /// Up to 256 colours a frame. A pixel is either opaque or absent, and a frame lasts at least 1/50 s.
+    Gif,
+    /// Lossless animated PNG.
+    Png,
+}
+
+impl AnimationFormat {
+    /// The format that the extension of `path` names, in any letter case.
+    ///
+    /// # Errors
+    /// If it names none.
+    pub fn of_path(path: impl AsRef<Path>) -> Result<Self, Error> {
+        by_extension(
+            path.as_ref(),
+            "animation",
+            &[("gif", Self::Gif), ("png", Self::Png), ("apng", Self::Png)],
+        )
+    }
+}
+
+/// An animation that loops for ever.
+#[derive(Clone, Copy, Debug)]
+pub struct Animation {
+    /// Width and height.
+    pub size: UVec2,
+    /// How many frames there are.
+    pub frames: u32,
+    /// How many of them are shown each second.
+    pub frames_per_second: u16,
+    /// Whether alpha is kept. If not, pixels are laid over white.
+    pub has_alpha: bool,
+}
+
+impl Animation {
+    /// Writes the animation, whole or not at all, in the format that the extension of `path` names.
+    ///
+    /// `draw` is given each frame's number in turn, and fills its pixels as [`Picture::rgba`](crate::Picture)
+    /// has them. Only one frame is in memory at a time.
+    ///
+    /// # Errors
+    /// The first from `draw`; if a field is zero or too large for the format; and those of [`OutputFile`].
+    pub fn save<E: From<Error>>(
+        &self,
+        path: impl AsRef<Path>,
+        inputs: &Inputs,
+        draw: impl FnMut(u32, &mut [u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let path = path.as_ref();
+        let (format, mut file) = (AnimationFormat::of_path(path)?, OutputFile::create(path, inputs)?);
+        self.write(format, &mut file, &|cause| cause.in_file(path), draw)?;
+        Ok(file.finish()?)
+    }
+
+    /// As [`Self::save`], to `out`.
+    ///
+    /// # Errors
+    /// The first from `draw`; if a field is zero or too large for the format; or if `out` fails.
+    pub fn encode<E: From<Error>>(
+        &self,
+        format: AnimationFormat,
+        mut out: impl Write,
+        draw: impl FnMut(u32, &mut [u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.write(format, &mut out, &Error::from, draw)
+    }
+
+    fn write<E: From<Error>>(
+        &self,
+        format: AnimationFormat,
+        out: &mut dyn Write,
+        named: &dyn Fn(Cause) -> Error,
+        mut draw: impl FnMut(u32, &mut [u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut encoder = Encoder::start(self, format, out).map_err(named)?;
+        let len = (self.size.x as usize).saturating_mul(self.size.y as usize);
+        let mut pixels = memory::zeroed::<[u8; 4]>(len).map_err(|error| named(error.into()))?;
+        for frame in 0..self.frames {
+            draw(frame, pixels.as_flattened_mut())?;
+            encoder.add(self, frame, &pixels).map_err(named)?;
+        }
+        Ok(encoder.finish().map_err(named)?)
+    }
+
+    /// How long `frame` is shown in a GIF. Rounding each end keeps the length of the whole loop.
+    fn centiseconds(&self, frame: u32) -> u16 {
+        let start = |frame: u64| frame * 100 / u64::from(self.frames_per_second);
+        // Browsers stretch a shorter delay to a tenth of a second.
+        (start(u64::from(frame) + 1) - start(frame.into())).max(2) as u16
+    }
+}
+
+enum Encoder<'a> {
+    Gif(gif::Encoder<&'a mut dyn Write>),
+    Png(png::Writer<&'a mut dyn Write>),
+}
+
+impl<'a> Encoder<'a> {
+    fn start(animation: &Animation, format: AnimationFormat, out: &'a mut dyn Write) -> Result<Self, Cause> {
+        let &Animation { size, frames, frames_per_second, has_alpha } = animation;
+        if size.min_element() == 0 || frames == 0 || frames_per_second == 0 {
+            return Err(Cause::invalid("an animation needs pixels, frames and a frame rate"));
+        }
+        Ok(match (format, u16::try_from(size.x), u16::try_from(size.y)) {
+            (AnimationFormat::Gif, Ok(width), Ok(height)) => {
+                let mut encoder = gif::Encoder::new(out, width, height, &[])?;
+                encoder.set_repeat(gif::Repeat::Infinite)?;
+                Self::Gif(encoder)
+            }
+            (AnimationFormat::Gif, ..) => return Err(Cause::unsupported("GIF holds 65535 pixels a side")),
+            (AnimationFormat::Png, ..) => {
+                let mut encoder = png_encoder(out, size, has_alpha);
+                encoder.set_animated(frames, 0)?;
+                encoder.set_frame_delay(1, frames_per_second)?;
+                Self::Png(encoder.write_header()?)
+            }
+        })
+    }
+
+    fn add(&mut self, animation: &Animation, frame: u32, pixels: &[[u8; 4]]) -> Result<(), Cause> {
+        match self {
+            Self::Gif(encoder) => {
+                let Indexed { palette, indices, transparent } = Indexed::new(pixels, animation.has_alpha);
+                encoder.write_frame(&gif::Frame {
+                    width: animation.size.x as u16,
+                    height: animation.size.y as u16,
+                    delay: animation.centiseconds(frame),
+                    // A frame that stayed would show through the holes in the next.
+                    dispose: if animation.has_alpha {
+                        gif::DisposalMethod::Background
+                    } else {
+                        gif::DisposalMethod::Keep
+                    },
+                    transparent,
+                    palette: Some(palette.into_flattened()),
+                    buffer: indices.into(),
+                    ..gif::Frame::default()
+                })?;
+            }
+            Self::Png(writer) if animation.has_alpha => writer.write_image_data(pixels.as_flattened())?,
+            Self::Png(writer) => writer.write_image_data(over_white(pixels).as_flattened())?,
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<(), Cause> {
+        match self {
+            Self::Gif(encoder) => _ = encoder.into_inner()?,
+            Self::Png(writer) => writer.finish()?,
+        }
+        Ok(())
+    }
+}
+
+impl From<gif::EncodingError> for Cause {
+    fn from(error: gif::EncodingError) -> Self {
+        match error {
+            gif::EncodingError::Io(error) => Self::Io(error),
+            other => Self::Io(io::Error::other(other)),
+        }
+    }
+}

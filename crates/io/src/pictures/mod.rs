@@ -1,0 +1,10 @@
+//! Pictures, animations and arrays, written from plain slices.
+
+mod animation;
+mod npy;
+mod palette;
+mod still;
+
+pub use animation::{Animation, AnimationFormat};
+pub use npy::{NpyElement, encode_npy, save_npy};
+pub use still::{Picture, PictureFormat};

@@ -1,0 +1,20 @@
+//! What a model file holds, and what can be asked of it without drawing.
+
+pub mod animation;
+mod framing;
+mod geometry;
+mod image;
+mod light;
+mod maps;
+mod material;
+mod pick;
+mod scene;
+
+pub use framing::{Fit, Framing, Viewpoint};
+pub(crate) use geometry::Geometry;
+pub use image::{Image, ImageSource, Pixels};
+pub use light::{Light, LightKind};
+pub use maps::{Map, MapKind};
+pub use material::{AlphaMode, Material};
+pub use pick::Hit;
+pub use scene::{ImageId, MaterialId, MeshId, NamedCamera, Object, Part, Scene, Up};

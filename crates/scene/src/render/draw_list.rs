@@ -1,0 +1,126 @@
+//! What one frame draws: the parts that the camera may see, and the user's own draws.
+
+use rastrum_math::{Camera, DAffine3, DMat4, DVec3, Mat4, UVec2};
+use rastrum_raster::Draw;
+use rayon::prelude::*;
+
+use super::materials::{BoundMaterial, Purpose};
+use super::view::View;
+use super::{DrawPart, Error, Settings, Shading};
+use crate::model::Geometry;
+use crate::{Part, Scene};
+
+/// With fewer objects than this to a task, handing it to another thread costs more than it saves.
+pub(super) const PER_TASK: usize = 256;
+
+/// Where in a frame a draw of your own goes. In each, it shares the frame's depth, stencil values and samples.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// After the scene's opaque parts, and before all that is see-through.
+    Opaque,
+    /// Among the see-through parts, which are drawn from the farthest on, as if it were at this point of the world.
+    Transparent(DVec3),
+    /// After everything else.
+    Overlay,
+}
+
+/// One frame of a scene, open to changes before [`Renderer::draw`](crate::Renderer::draw) draws it.
+///
+/// A draw of your own is written as for a plain rasterizer: its shader projects with [`Self::to_clip`] or
+/// [`Camera::to_clip`], gives linear light, and passes the depth test with `Less`. The list adapts it to the frame.
+/// Like all else, it is cut off at the camera's near and far planes.
+pub struct DrawList<'a> {
+    /// The parts that may be seen, in the scene's order. Remove one to hide it, or to draw it in a way of your own.
+    pub parts: Vec<DrawPart<'a>>,
+    pub(super) scene: &'a Scene,
+    pub(super) settings: &'a Settings,
+    pub(super) view: View,
+    pub(super) materials: Vec<BoundMaterial<'a>>,
+    pub(super) own_draws: Vec<(Phase, Draw<'a>)>,
+}
+
+impl<'a> DrawList<'a> {
+    /// Lists what `camera` may see of `scene` in a picture of `size`, and prepares what that needs.
+    ///
+    /// # Errors
+    /// If the camera is unusable, or an object names a mesh or material that is missing.
+    pub fn new(
+        scene: &'a Scene,
+        camera: &Camera,
+        settings: &'a Settings,
+        size: UVec2,
+    ) -> Result<Self, Error> {
+        Self::for_purpose(scene, camera, settings, size, Purpose::Shade(settings.shading))
+    }
+
+    pub(super) fn for_purpose(
+        scene: &'a Scene,
+        camera: &Camera,
+        settings: &'a Settings,
+        size: UVec2,
+        purpose: Purpose,
+    ) -> Result<Self, Error> {
+        let view = View::new(camera, size, settings)?;
+        let mut list =
+            Self { parts: Vec::new(), scene, settings, view, materials: Vec::new(), own_draws: Vec::new() };
+        list.add_scene(scene, settings, purpose)?;
+        Ok(list)
+    }
+
+    /// From the space of an object that `to_world` places to clip space.
+    pub fn to_clip(&self, to_world: DAffine3) -> Mat4 {
+        (self.view.to_clip * DMat4::from(to_world)).as_mat4()
+    }
+
+    /// Adds a draw of your own: to [`Phase::Opaque`], or to [`Phase::Overlay`] if it blends.
+    pub fn add(&mut self, draw: Draw<'a>) {
+        self.add_to(if draw.current_state().blend.is_some() { Phase::Overlay } else { Phase::Opaque }, draw);
+    }
+
+    /// Adds a draw of your own to `phase`, after those that are there.
+    pub fn add_to(&mut self, phase: Phase, draw: Draw<'a>) {
+        let draw = draw.reverse_depth(&self.view.camera.projection);
+        self.own_draws.push((phase, if self.is_linear() { draw } else { draw.encode_srgb() }));
+    }
+
+    /// Adds the objects of `guides`, such as a grid. They hide and are hidden like any others, but are never lit,
+    /// outlined or highlighted.
+    ///
+    /// # Errors
+    /// If one names a mesh or material that is missing.
+    pub fn add_guides(&mut self, guides: &'a Scene) -> Result<(), Error> {
+        let Settings { texture_filter, point_size, line_width, .. } = *self.settings;
+        let plain = Settings { texture_filter, point_size, line_width, ..Settings::default() };
+        self.add_scene(guides, &plain, Purpose::Guide { is_linear: self.is_linear() })
+    }
+
+    /// Whether the frame mixes colours in linear light, and not as sRGB values.
+    pub(super) fn is_linear(&self) -> bool {
+        self.settings.shading == Shading::Pbr
+    }
+
+    fn add_scene(&mut self, scene: &'a Scene, settings: &Settings, purpose: Purpose) -> Result<(), Error> {
+        let is_whole =
+            |part: &Part| part.mesh.0 < scene.geometries.len() && part.material.0 < scene.materials.len();
+        if let Some(index) = scene.objects.iter().position(|object| !object.parts.iter().all(is_whole)) {
+            return Err(Error::MissingPart(index));
+        }
+        scene.geometries.par_iter().with_min_len(PER_TASK).for_each(Geometry::count_frame);
+        let first = self.materials.len();
+        self.materials.extend(BoundMaterial::of_scene(scene, settings, purpose));
+        let objects = (0..scene.objects.len()).into_par_iter().with_min_len(PER_TASK);
+        let (view, bound) = (&self.view, (&self.materials[..], first));
+        self.parts.par_extend(
+            objects.flat_map_iter(|index| DrawPart::of_object(scene, index, view, settings, bound)),
+        );
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for DrawList<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("DrawList");
+        fields.field("parts", &self.parts.len()).field("own_draws", &self.own_draws).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,55 @@
+//! The unlit, half-Lambert and normals modes.
+
+use rastrum_raster::prelude::*;
+
+use super::surface::{SharedVaryings, Surface};
+use crate::{MapKind, Shading};
+
+pub(in crate::render) struct Classic<'a> {
+    pub surface: Surface<'a>,
+    /// The unit direction towards the light.
+    pub light: Vec3,
+}
+
+impl Shader for Classic<'_> {
+    type Vertex = Vec3;
+    type Varyings<S: Simd> = SharedVaryings<S>;
+
+    #[inline(always)]
+    fn position<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Vec4s<S> {
+        self.surface.clip_position(vertices)
+    }
+
+    #[inline(always)]
+    fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> SharedVaryings<S> {
+        let surface = &self.surface;
+        surface.shared(vertices, surface.map(MapKind::BaseColor).or(surface.map(MapKind::Emissive)).is_some())
+    }
+
+    #[inline(always)]
+    fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
+        let (surface, shared) = (&self.surface, fragments.fields());
+        let base = surface.base_color(fragments, shared);
+        let mut color = base.truncate();
+        if surface.shading != Shading::Unlit {
+            let normal = surface.face_forward(fragments, surface.normal(fragments, shared));
+            color = match surface.shading {
+                Shading::Normals => normal * 0.5 + 0.5,
+                _ => color * normal.dot(self.light).mul_add(0.5, 0.5),
+            };
+        } else if surface.material.shading == Shading::Pbr {
+            // These are points or lines without normals, which glTF leaves unlit but lets glow.
+            color +=
+                surface.texel(fragments, MapKind::Emissive, shared.uv).truncate() * surface.material.emissive;
+        }
+        surface.highlighted(color).extend(base.w)
+    }
+
+    fn may_see(&self, cluster: usize, _: u32) -> bool {
+        self.surface.may_see(cluster)
+    }
+
+    fn may_discard(&self) -> bool {
+        self.surface.material.may_discard()
+    }
+}

@@ -1,0 +1,88 @@
+//! A camera, for a picture of some size.
+
+use rastrum_math::{Affine3A, Camera, DAffine3, DMat4, DVec3, DVec4, Frustum, LinearMap, Mat4, UVec2, Vec4};
+
+use super::materials::{BoundMaterial, Surface, in_space};
+use super::prepare::Culler;
+use super::{DrawPart, Error, Settings, Shading};
+
+pub(super) struct View {
+    pub camera: Camera,
+    pub size: UVec2,
+    pub to_clip: DMat4,
+    /// What the stock shaders use: depth runs from 1 at the near plane to 0 at the far one. Floats are densest
+    /// near 0, which makes up for how perspective crowds far things together.
+    to_reversed_clip: DMat4,
+    /// Wider than the picture, since points and lines reach in from outside it.
+    pub frustum: Frustum,
+    widening: Mat4,
+    eye: DVec3,
+}
+
+impl View {
+    pub fn new(camera: &Camera, size: UVec2, settings: &Settings) -> Result<Self, Error> {
+        let (to_clip, (near, far)) = (camera.to_clip(size), camera.projection.depth_range());
+        let is_parallel = camera.projection.is_parallel();
+        if !(to_clip.is_finite() && near < far && if is_parallel { far.is_finite() } else { near > 0.0 }) {
+            return Err(Error::Camera);
+        }
+        let margin = f64::from(settings.point_size.max(settings.line_width));
+        let widening = DMat4::from_scale((size.as_dvec2() / (size.as_dvec2() + margin)).extend(1.0));
+        let reverse = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::NEG_Z, DVec4::Z + DVec4::W);
+        Ok(Self {
+            camera: *camera,
+            size,
+            to_clip,
+            to_reversed_clip: reverse * to_clip,
+            frustum: Frustum::new(&(widening * to_clip)),
+            widening: widening.as_mat4(),
+            eye: camera.eye(),
+        })
+    }
+
+    /// How far `point` lies along the view axis.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.camera.forward().dot(point - self.eye)
+    }
+
+    /// What the stock shaders need to draw `part` in `material`. Clusters that face away are skipped if `culls_back`.
+    pub fn surface<'a>(
+        &self,
+        part: &DrawPart<'a>,
+        material: &'a BoundMaterial<'a>,
+        culls_back: bool,
+    ) -> Surface<'a> {
+        let (mesh, anchor) = (part.mesh(), part.geometry.anchor());
+        let to_world = *part.to_world() * DAffine3::from_translation(anchor);
+        let linear = to_world.matrix3;
+        let to_clip = (self.to_reversed_clip * DMat4::from(to_world)).as_mat4();
+        let culler = part.geometry.clusters().map(|clusters| {
+            let eye = match self.camera.projection.is_parallel() {
+                true => (linear.inverse() * -self.camera.forward()).normalize().extend(0.0),
+                false => to_world.inverse().transform_point3(self.eye).extend(1.0),
+            };
+            Culler::new(clusters, &(self.widening * to_clip), culls_back.then_some(eye.as_vec4()))
+        });
+        let has_facing = part.has_faces() || !mesh.normals.is_empty();
+        Surface {
+            mesh,
+            material,
+            shading: if has_facing { material.shading } else { Shading::Unlit },
+            anchor: anchor.as_vec3(),
+            to_clip,
+            culler,
+            from_eye: Affine3A::from_mat3_translation(
+                linear.as_mat3(),
+                (to_world.translation - self.eye).as_vec3(),
+            ),
+            normal_matrix: part.normal_matrix(),
+            flat_scale: (1.0 / (linear.abs() * part.geometry.bounds().size()).max_element()) as f32,
+            handedness: if linear.is_mirrored() { -1.0 } else { 1.0 },
+            highlight: if part.highlight.w > 0.0 {
+                in_space(part.highlight, material.is_linear)
+            } else {
+                Vec4::ZERO
+            },
+        }
+    }
+}

@@ -1,0 +1,57 @@
+#![doc = include_str!("../README.md")]
+
+mod app;
+mod console;
+mod governor;
+mod guides;
+mod keys;
+mod loader;
+mod navigation;
+mod overlay;
+mod playlist;
+mod screenshot;
+mod show;
+mod style;
+mod subject;
+mod watch;
+
+use std::path::PathBuf;
+
+use rastrum_gallery::Entry;
+use rastrum_io::LoadOptions;
+use rastrum_window::Window;
+
+use self::app::ViewerApp;
+pub use self::console::{Console, StandardStreams};
+use self::loader::Loader;
+use self::playlist::Playlist;
+
+/// Why the viewer could not open or go on. A missing display is a [`rastrum_window::Error`].
+pub type Error = rastrum_window::AppError;
+
+type Outcome<T = ()> = Result<T, Error>;
+
+/// What the viewer starts with. The default is the gallery.
+#[derive(Clone, Debug, Default)]
+pub struct Viewer {
+    /// The models to show, one at a time.
+    pub files: Vec<PathBuf>,
+    /// Without any files: the scene at which the gallery opens.
+    pub demo: Option<&'static Entry>,
+    /// What the models may do while they load.
+    pub loading: LoadOptions,
+}
+
+impl Viewer {
+    /// Opens the window, and returns when it is closed. Call it on the main thread.
+    ///
+    /// # Errors
+    /// If no window can be opened, or it is closed on a file that could not be shown.
+    pub fn run(self, console: &'static dyn Console) -> Result<(), Error> {
+        let window = Window::new("rastrum")?;
+        let loader = Loader::start(self.loading, window.waker(), console)?;
+        let mut app = ViewerApp::new(Playlist::new(self.files, self.demo), loader, console);
+        window.run(&mut app)?;
+        app.finish()
+    }
+}

@@ -1,0 +1,87 @@
+//! Where the camera is.
+
+use rastrum_math::UVec2;
+use rastrum_scene::{Framing, Scene, Viewpoint};
+use rastrum_window::Orbit;
+
+use crate::subject::Subject;
+
+/// Where the camera starts from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Vantage {
+    /// A demo's own camera, or a three-quarter view of a model.
+    #[default]
+    Home,
+    /// All of the scene, from there.
+    Around(Viewpoint),
+    /// One of the file's cameras.
+    Own(usize),
+}
+
+/// Until the user moves the camera, it keeps to its vantage as the window and the scene change.
+#[derive(Default)]
+pub struct Navigation {
+    vantage: Vantage,
+    orbit: Option<Orbit>,
+    /// The size that a vantage was last fitted to, which takes a look at every vertex.
+    fitted: Option<UVec2>,
+    is_moved: bool,
+    /// The projection, once the user has chosen one.
+    is_parallel: Option<bool>,
+}
+
+impl Navigation {
+    pub fn vantage(&self) -> Vantage {
+        self.vantage
+    }
+
+    pub fn go_to(&mut self, vantage: Vantage) {
+        let is_parallel = self.is_parallel.filter(|_| matches!(vantage, Vantage::Around(_)));
+        *self = Self { vantage, is_parallel, ..Self::default() };
+    }
+
+    pub fn is_parallel(&self) -> bool {
+        self.is_parallel.or(self.orbit.map(|orbit| orbit.is_parallel)).unwrap_or(false)
+    }
+
+    pub fn switch_projection(&mut self) {
+        self.is_parallel = Some(!self.is_parallel());
+    }
+
+    /// The camera's control, in a window of `size`, if the subject has a camera to move.
+    pub fn orbit(&mut self, subject: &Subject, size: UVec2) -> Option<&mut Orbit> {
+        let scene = subject.scene()?;
+        if !self.is_moved && self.fitted != Some(size) {
+            self.orbit = Some(self.start(subject, scene, size));
+        }
+        let is_parallel = self.is_parallel();
+        let orbit = self.orbit.as_mut()?;
+        orbit.is_parallel = is_parallel;
+        Some(orbit)
+    }
+
+    /// Lets `steer` change the camera. Both say whether it did.
+    pub fn steer(&mut self, subject: &Subject, size: UVec2, steer: impl FnOnce(&mut Orbit) -> bool) -> bool {
+        let has_moved = self.orbit(subject, size).is_some_and(steer);
+        self.is_moved |= has_moved;
+        has_moved
+    }
+
+    fn start(&mut self, subject: &Subject, scene: &Scene, size: UVec2) -> Orbit {
+        let (camera, target) = match (self.vantage, subject.stage()) {
+            (Vantage::Home, Some(stage)) => (stage.camera(size), stage.pivot),
+            (Vantage::Own(index), _) if index < scene.cameras.len() => {
+                (scene.cameras[index].camera, scene.rough_bounds().center())
+            }
+            (vantage, _) => {
+                let viewpoint =
+                    if let Vantage::Around(viewpoint) = vantage { viewpoint } else { Viewpoint::default() };
+                let framing = Framing { orthographic: self.is_parallel == Some(true), ..Framing::default() };
+                let fit = scene.fit(&[viewpoint], &framing, size);
+                self.fitted = Some(size);
+                (fit.camera(viewpoint), fit.target)
+            }
+        };
+        Orbit::new(&camera, target, scene.up.vector(), size)
+    }
+}
