@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
@@ -55,12 +56,17 @@ pub(crate) fn map_blocks<J: Send, R: Send>(
     jobs: impl IntoIterator<Item = J>,
     work: impl Fn(J) -> R + Sync,
 ) -> Vec<R> {
-    let jobs: Vec<J> = jobs.into_iter().collect();
-    if jobs.len() < 2 {
-        jobs.into_iter().map(work).collect()
-    } else {
-        jobs.into_par_iter().map(&work).collect()
-    }
+    let slots: Vec<_> = jobs.into_iter().map(|job| Mutex::new((Some(job), None))).collect();
+    for_each_index(slots.len(), &|nth| {
+        let (job, result) = &mut *slots[nth].lock().unwrap_or_else(PoisonError::into_inner);
+        *result = job.take().map(&work);
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+}
+
+/// Not generic, since each copy of rayon's machinery adds a third of a second to the build.
+fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    if count < 2 { (0..count).for_each(work) } else { (0..count).into_par_iter().for_each(work) }
 }
 
 /// As [`map_blocks`], or the error of the earliest job that fails, so that it is the same on every run.

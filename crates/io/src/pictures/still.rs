@@ -111,12 +111,12 @@ impl Picture<'_> {
                 };
                 let mut encoder = jpeg_encoder::Encoder::new(out, JPEG_QUALITY);
                 encoder.set_sampling_factor(jpeg_encoder::SamplingFactor::R_4_4_4);
-                encoder.encode(&bytes, width, height, jpeg_encoder::ColorType::Rgb).map_err(|error| {
-                    match error {
+                encoder.encode_image(JpegRows { rgb: bytes.as_chunks().0, width, height }).map_err(
+                    |error| match error {
                         jpeg_encoder::EncodingError::IoError(error) => error,
                         other => io::Error::other(other),
-                    }
-                })?;
+                    },
+                )?;
             }
             PictureFormat::WebP => {
                 let color =
@@ -140,6 +140,35 @@ impl Picture<'_> {
             return Err(Cause::invalid(format_args!("{len} bytes do not make an RGBA picture of {x}x{y}")));
         }
         Ok(pixels)
+    }
+}
+
+/// Given plain bytes, the JPEG encoder would be compiled nine times, for each of its kinds of pixel.
+struct JpegRows<'a> {
+    rgb: &'a [[u8; 3]],
+    width: u16,
+    height: u16,
+}
+
+impl jpeg_encoder::ImageBuffer for JpegRows<'_> {
+    fn get_jpeg_color_type(&self) -> jpeg_encoder::JpegColorType {
+        jpeg_encoder::JpegColorType::Ycbcr
+    }
+
+    fn width(&self) -> u16 {
+        self.width
+    }
+
+    fn height(&self) -> u16 {
+        self.height
+    }
+
+    fn fill_buffers(&self, y: u16, [luma, blue, red, _]: &mut [Vec<u8>; 4]) {
+        let row = self.rgb[usize::from(y) * usize::from(self.width)..][..self.width.into()].iter();
+        let row = row.map(|&[red, green, blue]| jpeg_encoder::rgb_to_ycbcr(red, green, blue));
+        luma.extend(row.clone().map(|pixel| pixel.0));
+        blue.extend(row.clone().map(|pixel| pixel.1));
+        red.extend(row.map(|pixel| pixel.2));
     }
 }
 

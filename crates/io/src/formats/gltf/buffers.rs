@@ -6,11 +6,11 @@ use std::collections::HashMap;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
-use rayon::prelude::*;
 
 use super::schema::{BufferView, Document, Whole};
 use super::{Result, entry, invalid, meshopt, within};
 use crate::loading::Loader;
+use crate::parallel::map_blocks;
 use crate::{Cause, Entry, Limit};
 
 /// The data of a `data:` URI, or `None` if `uri` names a file.
@@ -123,8 +123,8 @@ impl<'a> Source<'a> {
             }
             views.push(View { bytes: bytes.into(), stride: view.byte_stride.0 });
         }
-        let decoded = compressed.par_iter().map(|&(_, packed, bytes)| meshopt::decode(packed, bytes));
-        for (&(index, ..), bytes) in compressed.iter().zip(decoded.collect::<Vec<_>>()) {
+        let decoded = map_blocks(&compressed, |&(_, packed, bytes)| meshopt::decode(packed, bytes));
+        for (&(index, ..), bytes) in compressed.iter().zip(decoded) {
             views[index].bytes = bytes.map_err(within("buffer view", index))?.into();
         }
         Ok(Self { document, views, stored_bytes: buffers.contents.iter().map(|bytes| bytes.len()).sum() })

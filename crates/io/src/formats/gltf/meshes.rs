@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use rastrum_scene::animation::Deformer;
 use rastrum_scene::{MaterialId, MeshId, Part, Scene};
-use rayon::prelude::*;
 
 use super::buffers::Source;
 use super::material::Materials;
@@ -13,6 +12,7 @@ use super::schema::{Attributes, Draco, Primitive, Whole};
 use super::{Result, entry, within};
 use crate::Limit;
 use crate::loading::Loader;
+use crate::parallel::try_blocks;
 
 /// All that decides a primitive's vertices and indices.
 type Content<'a> = (&'a Attributes, &'a [Attributes], Option<&'a Draco>, [Option<Whole>; 2], [usize; 2]);
@@ -153,12 +153,7 @@ impl<'a> Meshes<'a> {
         let decode = |planned: &Planned| {
             planned.plan.decode(planned.is_deformed).map_err(within("mesh", planned.found_in))
         };
-        // One small mesh is not worth waking the pool.
-        let decoded: Vec<_> = match &self.plans[..] {
-            [only] => vec![decode(only)],
-            plans => plans.par_iter().map(decode).collect(),
-        };
-        let mut decoded = decoded.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut decoded = try_blocks(&self.plans, decode)?;
         let mut first_uses = vec![None; decoded.len()];
         for Slot { plan, deformed_by } in self.slots {
             let mesh = scene.add_mesh(match first_uses[plan] {

@@ -236,7 +236,7 @@ impl<'a> Plan<'a> {
             let pairs = joints?.into_iter().zip(weights?);
             Ok(pairs
                 .map(|(joints, weights)| Influence {
-                    joints: joints.as_u16vec4().into(),
+                    joints: joints.to_array().map(|joint| joint as u16),
                     weights: weights.into(),
                 })
                 .collect())

@@ -131,7 +131,7 @@ impl ImageSource for Converted {
             } else {
                 Vec4::new(1.0, 1.0 - specular.w, metallic, 1.0)
             };
-            *texel = (value * 255.0 + 0.5).as_u8vec4().into();
+            *texel = value.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
         }
         Ok(Pixels { size, has_alpha: true, bytes: texels.into_flattened() })
     }
