@@ -2,6 +2,7 @@
 
 mod bounds;
 mod camera;
+mod cancel;
 mod color;
 #[cfg(feature = "lanes")]
 pub mod lanes;
@@ -13,6 +14,7 @@ mod sampler;
 
 pub use bounds::{Bounds, Frustum};
 pub use camera::{Camera, Projection};
+pub use cancel::Cancel;
 pub use color::{linear_to_srgb, srgb_byte_to_linear, srgb_to_linear};
 pub use glam::{
     self, Affine2, Affine3A, DAffine3, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat3, Mat4, Quat, UVec2,

@@ -56,6 +56,12 @@ pub enum Error {
     /// A point size or line width is not above 0, or is above [`MAX_WIDTH`].
     #[error("draw {draw}: a point size or line width of {width} is outside the limits of 0 to {MAX_WIDTH}")]
     Width { draw: usize, width: f32 },
+    /// A draw sorts its fragments, in a way that cannot be done.
+    #[error("draw {draw}: sorted fragments need alpha blending, into one colour target")]
+    Sorting { draw: usize },
+    /// The pass's [`Cancel`](rastrum_math::Cancel) stopped it. Its targets are partly drawn.
+    #[error("drawing was cancelled")]
+    Cancelled,
     /// A pass has more primitives than 32 bits can number.
     #[error("a pass is limited to {} primitives, with each instance counted", u32::MAX - 1)]
     TooManyPrimitives,

@@ -1,6 +1,6 @@
 //! Where a list of draws goes, and what it starts from.
 
-use rastrum_math::{UVec2, Vec4};
+use rastrum_math::{Cancel, UVec2, Vec4};
 
 use crate::encoding::Encoding;
 use crate::{Error, Format, Target};
@@ -68,6 +68,7 @@ pub struct Pass<'a> {
     /// `None` keeps what the target holds.
     pub(crate) clear_depth: Option<f32>,
     pub(crate) clear_stencil: Option<u8>,
+    pub(crate) cancel: Cancel,
     samples: Option<Samples>,
     /// Whether a setting was given for a colour target, when there was none.
     lacks_color: bool,
@@ -85,7 +86,7 @@ impl<'a> Pass<'a> {
     }
 
     fn of_size(size: UVec2) -> Self {
-        let (colors, depth, stencil, samples, lacks_color) = Default::default();
+        let (colors, depth, stencil, cancel, samples, lacks_color) = Default::default();
         Self {
             colors,
             depth,
@@ -93,6 +94,7 @@ impl<'a> Pass<'a> {
             size,
             clear_depth: Some(1.0),
             clear_stencil: Some(0),
+            cancel,
             samples,
             lacks_color,
         }
@@ -160,6 +162,11 @@ impl<'a> Pass<'a> {
     /// Sets the anti-aliasing. The default is one sample, or four if a target is multisampled.
     pub fn samples(self, samples: Samples) -> Self {
         Self { samples: Some(samples), ..self }
+    }
+
+    /// Stops the pass, with [`Error::Cancelled`], soon after `cancel` says so.
+    pub fn cancel(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
     }
 
     fn with_last_color(mut self, change: impl FnOnce(&mut ColorAttachment<'a>)) -> Self {

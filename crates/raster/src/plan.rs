@@ -6,7 +6,8 @@ use rastrum_math::glam::IVec2;
 use rastrum_math::{UVec2, Vec3, vec2, vec3};
 
 use crate::{
-    CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor, Viewport,
+    BlendState, CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor,
+    Viewport,
 };
 
 /// What a draw's primitives look like on the screen.
@@ -88,6 +89,13 @@ impl Plan {
                 (_, blend) => blends |= blend.is_some(),
             }
         }
+        let is_over = matches!(
+            state.blend,
+            Some(BlendState::ALPHA_BLENDING | BlendState::PREMULTIPLIED_ALPHA_BLENDING)
+        );
+        if state.sort_fragments && !(is_over && output.formats.len() <= 1) {
+            return Err(Error::Sorting { draw: index });
+        }
         let (kind, width) = match (state.topology.corners(), state.polygon_mode) {
             (1, _) => (PrimitiveKind::Point, state.point_size),
             (2, _) => (PrimitiveKind::Line, state.line_width),
@@ -117,7 +125,7 @@ impl Plan {
         if end.max(range.end as u128) >= u32::MAX.into() {
             return Err(Error::TooManyPrimitives);
         }
-        let tests_late = draw.may_discard || state.alpha_to_coverage;
+        let tests_late = draw.may_discard || state.alpha_to_coverage || state.sort_fragments;
         let has_color = state.color_write && !output.formats.is_empty();
         let half = vec2(viewport.width, viewport.height) / 2.0;
         Ok(Self {

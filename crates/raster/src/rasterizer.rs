@@ -82,10 +82,11 @@ impl Rasterizer {
 
         let planning = stopwatch.lap();
 
+        let cancel = &pass.cancel;
         let bins = at_least(&mut self.bins, jobs);
         spread(at_least(&mut self.binners, threads), bins, |binner, job, bins| {
             let start = job as u32 * per_job;
-            binner.fill(bins, level, schedule, start..start.saturating_add(per_job).min(primitives));
+            binner.fill(bins, level, schedule, cancel, start..start.saturating_add(per_job).min(primitives));
         });
         bins.iter_mut().try_for_each(Bins::take_error)?;
 

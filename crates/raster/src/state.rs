@@ -204,6 +204,11 @@ pub struct State {
     pub blend: Option<BlendState>,
     /// The same for the second colour target and those after it.
     pub further_blends: [Option<BlendState>; MAX_TARGETS - 1],
+    /// Whether fragments are blended in the order of their depth at each pixel, and not in the order of drawing.
+    ///
+    /// Those of all such draws in a row are sorted together, up to 64 in a pixel. They need one colour target and
+    /// one of the two kinds of alpha blending, and only those that are opaque store their depth.
+    pub sort_fragments: bool,
     /// Whether fragments that pass store their colour.
     pub color_write: bool,
 }
@@ -250,6 +255,7 @@ impl Default for State {
             alpha_to_coverage: false,
             blend: None,
             further_blends: [None; MAX_TARGETS - 1],
+            sort_fragments: false,
             color_write: true,
         }
     }

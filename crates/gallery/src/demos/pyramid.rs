@@ -52,6 +52,7 @@ impl Pyramids {
                 name: format!("pyramid {}", nth + 1),
                 transform,
                 parts: parts.clone(),
+                hidden: false,
             });
         }
         let settings = Settings { shading: Shading::HalfLambert, ..Settings::default() };

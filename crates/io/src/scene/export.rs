@@ -22,7 +22,7 @@ pub(super) fn export(
     scene.meshes().try_for_each(|mesh| mesh.validate()).map_err(Cause::invalid)?;
     let exists = |part: &&Part| part.mesh.0 < scene.meshes().len() && part.material.0 < scene.materials.len();
     let parts = || {
-        scene.objects.iter().flat_map(|object| {
+        scene.shown().flat_map(|(_, object)| {
             object.parts.iter().filter(exists).enumerate().map(move |(nth, part)| (object, nth, part))
         })
     };
@@ -34,6 +34,8 @@ pub(super) fn export(
     for (what, is_lost) in [
         ("animations", !scene.rig.clips.is_empty()),
         ("skins or morph targets", !scene.rig.deformers.is_empty()),
+        ("material variants", !scene.variants.is_empty()),
+        ("hidden objects", scene.objects.iter().any(|object| object.hidden)),
         ("cameras", !scene.cameras.is_empty()),
         ("lights", !scene.lights.is_empty()),
         ("separate objects", format != Format::Obj && scene.objects.len() > 1),

@@ -38,7 +38,7 @@ pub(super) fn import(
 
     let transform = DAffine3::from_translation(model.origin);
     let mut objects: Vec<_> =
-        model.objects.into_iter().map(|name| Object { name, transform, parts: Vec::new() }).collect();
+        model.objects.into_iter().map(|name| Object { name, transform, ..Object::default() }).collect();
     let mut materials = HashMap::new();
     for Piece { object, material_source, mut mesh, .. } in model.pieces {
         // One colour throughout is what an exporter writes when the texture alone is meant.

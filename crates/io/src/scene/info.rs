@@ -26,6 +26,8 @@ pub struct Info {
     pub bounds: Bounds,
     /// The name of each material, which may be empty.
     pub materials: Vec<String>,
+    /// The name of each material variant.
+    pub variants: Vec<String>,
     /// Each image that materials use.
     pub textures: Vec<TextureInfo>,
     /// Each animation.
@@ -71,6 +73,7 @@ impl Info {
             objects: scene.objects.len(),
             bounds: exact_bounds(scene),
             materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
+            variants: scene.variants.iter().map(|variant| variant.name.clone()).collect(),
             textures: textures.collect(),
             animations: clips
                 .map(|clip| AnimationInfo { name: clip.name.clone(), seconds: clip.duration() })
@@ -83,7 +86,7 @@ impl Info {
 
 fn exact_bounds(scene: &Scene) -> Bounds {
     let meshes: Vec<_> = scene.meshes().map(|mesh| (mesh, bounds_of(mesh, &DAffine3::IDENTITY))).collect();
-    let parts = scene.objects.iter().flat_map(|object| object.parts.iter().map(move |part| (object, part)));
+    let parts = scene.shown().flat_map(|(_, object)| object.parts.iter().map(move |part| (object, part)));
     let placed = parts.filter_map(|(object, part)| Some((&object.transform, meshes.get(part.mesh.0)?)));
     let mut placed: Vec<_> =
         placed.map(|(transform, (mesh, own))| (own.transformed(transform), *mesh, transform)).collect();
@@ -151,8 +154,9 @@ impl Display for Info {
             self.textures.iter().map(|it| format!("{} {}x{}", name(&it.name), it.width, it.height));
         let animations =
             self.animations.iter().map(|it| format!("{} {} s", name(&it.name), it.seconds as f32));
-        let lists: [(_, Vec<String>); 4] = [
+        let lists: [(_, Vec<String>); 5] = [
             ("materials", self.materials.iter().map(name).collect()),
+            ("variants", self.variants.iter().map(name).collect()),
             ("textures", textures.collect()),
             ("animations", animations.collect()),
             ("cameras", self.cameras.iter().map(name).collect()),

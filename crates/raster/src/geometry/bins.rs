@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rastrum_math::lanes::{Bytes, Level, Mask, Simd, SimdBase, SimdMask, U32s, dispatch, lane_numbers};
-use rastrum_math::{UVec2, inlined};
+use rastrum_math::{Cancel, UVec2, inlined};
 
 use super::{Assembler, Projected, Source};
 use crate::plan::{PrimitiveKind, Schedule};
@@ -145,11 +145,18 @@ pub(crate) struct Binner {
 
 impl Binner {
     /// Fills `bins` with those of `numbers` that can be seen.
-    pub fn fill(&mut self, bins: &mut Bins, level: Level, schedule: Schedule, numbers: Range<u32>) {
+    pub fn fill(
+        &mut self,
+        bins: &mut Bins,
+        level: Level,
+        schedule: Schedule,
+        cancel: &Cancel,
+        numbers: Range<u32>,
+    ) {
         self.numbers.clear();
         self.extents.clear();
         dispatch!(level, simd => {
-            bins.error = self.collect_visible(simd, schedule, numbers).err();
+            bins.error = self.collect_visible(simd, schedule, cancel, numbers).err();
             bins.sort(&self.numbers, &mut self.extents);
         });
     }
@@ -159,10 +166,17 @@ impl Binner {
         &mut self,
         simd: S,
         schedule: Schedule,
+        cancel: &Cancel,
         Range { start: mut first, end }: Range<u32>,
     ) -> Result<(), Error> {
-        let mut run = schedule.run_of(first, 0);
+        let (mut run, mut next_check) = (schedule.run_of(first, 0), first);
         while first < end {
+            if first >= next_check {
+                next_check = first.saturating_add(1 << 16);
+                if cancel.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
+            }
             if first == run.end {
                 run = schedule.run_of(first, run.index);
             }

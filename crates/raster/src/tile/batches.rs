@@ -48,6 +48,7 @@ impl Batches {
     /// Gets ready for a tile of `frame`.
     pub fn start(&mut self, frame: &Frame) {
         self.reset();
+        self.queue.layers.clear();
         self.queue.set_targets(frame.colors.len());
     }
 
@@ -80,8 +81,11 @@ impl Batches {
         let rect = run.plan.rect.intersection(surface.rect);
         self.stamps.set_window(simd, rect, surface.rect);
         let (has_color, is_ordered) = (run.plan.has_color, run.plan.is_ordered);
+        if !run.draw.state.sort_fragments {
+            self.blend_sorted(simd, frame, surface);
+        }
         let (mut taken, mut is_last) = (0, false);
-        while !is_last {
+        while !is_last && (taken == 0 || !frame.is_cancelled()) {
             let lanes = inlined!(|offset: usize| U32s::from_slice(simd, &numbers[taken + offset..][..LANES]));
             let mut count = 0;
             while count < CLUSTER && !is_last {
@@ -107,6 +111,19 @@ impl Batches {
             self.shapes.truncate(self.waiting.len());
         }
         taken
+    }
+
+    /// Blends the fragments that have been kept to be sorted.
+    #[inline(always)]
+    pub fn blend_sorted<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        frame: &Frame,
+        surface: &mut Surface<N>,
+    ) {
+        if let Some(color) = frame.colors.first().filter(|_| self.queue.layers.is_pending) {
+            self.queue.layers.resolve(simd, color.encoding, &mut surface.colors[color.planes.clone()]);
+        }
     }
 
     /// Tests the depth of a batch, marks the samples that it wins as its own, and leaves it waiting.

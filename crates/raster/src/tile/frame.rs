@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use rastrum_math::lanes::{F32s, Level, Mask, Row, Simd, SimdBase, SimdMask, U32s, Vec4s};
-use rastrum_math::{UVec2, Vec4, separately, uvec2};
+use rastrum_math::{Cancel, UVec2, Vec4, separately, uvec2};
 
 use super::TILE;
 use super::attachment::{Attachment, Spacing};
@@ -41,6 +41,7 @@ pub(crate) struct Frame<'a> {
     /// Whether tiles need stencil values at all.
     pub(super) has_stencil: bool,
     pub(super) is_counting: bool,
+    cancel: Cancel,
     /// The first error that a tile meets.
     pub(super) failure: &'a OnceLock<Error>,
 }
@@ -76,8 +77,24 @@ impl<'a> Frame<'a> {
             clear_depth: pass.clear_depth.map(|depth| if depth > 0.0 { depth.min(1.0) } else { 0.0 }),
             clear_stencil: pass.clear_stencil,
             is_counting,
+            cancel: pass.cancel,
             failure,
         }
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        let is_cancelled = self.cancel.is_cancelled();
+        if is_cancelled {
+            self.failure.get_or_init(|| Error::Cancelled);
+        }
+        is_cancelled
+    }
+
+    /// The same, but asked only at every 64th of the `steps` that it counts, as asking may read a clock.
+    #[inline(always)]
+    pub(super) fn is_cancelled_after(&self, steps: &mut u32) -> bool {
+        *steps = steps.wrapping_add(1);
+        steps.is_multiple_of(64) && self.is_cancelled()
     }
 
     pub fn tile_count(&self) -> usize {

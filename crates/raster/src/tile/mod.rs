@@ -8,6 +8,7 @@ mod coverage;
 mod depth;
 mod frame;
 mod interpolants;
+mod layers;
 mod output;
 mod queue;
 mod setup;
@@ -31,11 +32,15 @@ const TILE: u32 = 1 << TILE_BITS;
 pub(crate) struct TileRenderer {
     numbers: Vec<u32>,
     memory: SurfaceMemory,
+    steps: u32,
     batches: Batches,
 }
 
 impl TileRenderer {
     pub fn render(&mut self, frame: &Frame, index: usize) {
+        if frame.is_cancelled() {
+            return;
+        }
         let (tile, mut stopwatch) = (frame.tile(index), Stopwatch::start(frame.is_counting));
         self.numbers.clear();
         for bins in frame.bins {
@@ -70,12 +75,13 @@ impl TileRenderer {
         let count = self.numbers.len();
         self.numbers.extend([u32::MAX; LANES]);
         let (mut next, mut draw) = (0, 0);
-        while next < count {
+        while next < count && !frame.is_cancelled_after(&mut self.steps) {
             let run = frame.schedule.run_of(self.numbers[next], draw);
             next += self.batches.draw_run(simd, frame, &run, &self.numbers[next..], &mut surface);
             draw = run.index;
         }
         self.batches.shade_waiting(simd, frame, &mut surface);
+        self.batches.blend_sorted(simd, frame, &mut surface);
         stopwatch.lap();
         frame.store(simd, &mut surface);
         self.batches.counters().storing += loading + stopwatch.lap();

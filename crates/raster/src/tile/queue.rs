@@ -4,21 +4,27 @@
 //! one list, the shader runs over the list 16 at a time, and its results are expanded back.
 
 use bytemuck::cast_slice_mut;
-use rastrum_math::lanes::{Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Simd, SimdBase, SimdMask, U32s};
-use rastrum_math::separately;
+use rastrum_math::lanes::{
+    Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s,
+};
+use rastrum_math::{inlined, separately};
 
 use super::coverage::grid;
 use super::depth::DepthTest;
 use super::interpolants::prepare;
+use super::layers::{Layer, Layers};
 use super::output::{Output, Span, mask};
 use super::{Frame, Surface};
 use crate::counters::{Stopwatch, TileCounters};
+use crate::encoding::Encoding;
 use crate::geometry::Shapes;
 use crate::plan::{PrimitiveKind, Run};
 use crate::shader::{GROUPS, Groups, Interpolants, place};
-use crate::{BlendState, Error};
+use crate::{BlendState, CompareFunction, Error};
 
 const MOST_SPANS: usize = 64;
+/// From this alpha on, nothing that lies behind changes a byte.
+const OPAQUE: f32 = 254.5 / 255.0;
 
 /// The shapes that the queued fragments belong to.
 pub(super) struct Batch<'a, 'f> {
@@ -44,6 +50,7 @@ pub(super) struct Queue {
     /// For each span of a draw that tests late, the depths that wait for the shader's verdict.
     depths: [[Row; 4]; MOST_SPANS],
     interpolants: Interpolants,
+    pub layers: Layers,
     pub counters: TileCounters,
 }
 
@@ -56,6 +63,7 @@ impl Default for Queue {
             span_count: 0,
             depths: [[Row::default(); 4]; MOST_SPANS],
             interpolants: Interpolants::default(),
+            layers: Layers::default(),
             counters: TileCounters::default(),
         }
     }
@@ -185,6 +193,9 @@ impl Queue {
                 }
             }
         }
+        if run.draw.state.sort_fragments {
+            return self.keep_for_sorting(simd, batch, surface);
+        }
         let outputs = [&mut self.groups.output].into_iter().chain(&mut self.groups.further_outputs);
         for (location, (channels, color)) in outputs.zip(&batch.frame.colors).enumerate() {
             let blend = run.draw.state.blend_of(location);
@@ -193,6 +204,35 @@ impl Queue {
             let output = Output { channels, groups: count, spans: &self.spans[..self.span_count] };
             output.merge(simd, color.encoding, blend, &mut surface.colors[color.planes.clone()]);
         }
+    }
+
+    #[inline(never)]
+    fn keep_for_sorting<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        batch: &Batch,
+        surface: &mut Surface<N>,
+    ) {
+        separately!(simd, {
+            let (state, target, [red, green, blue, alpha]) =
+                (&batch.run.draw.state, &batch.frame.colors[0], &self.groups.output);
+            let is_reversed =
+                matches!(state.depth_compare, CompareFunction::Greater | CompareFunction::GreaterEqual);
+            let (planes, mut start) = (&mut surface.colors[target.planes.clone()], 0);
+            for (span, depths) in self.spans[..self.span_count].iter().zip(&self.depths) {
+                let channel = inlined!(|channel| span.expand(simd, channel, start).bitcast());
+                let mut color = Vec4s::new(channel(red), channel(green), channel(blue), channel(alpha));
+                if let Encoding::Bytes(_) = target.encoding {
+                    color = color.saturate();
+                }
+                if state.blend == Some(BlendState::ALPHA_BLENDING) {
+                    color = (color.truncate() * color.w).extend(color.w);
+                }
+                let layer = Layer::new(simd, color, &depths[..N], &span.samples[..N], is_reversed);
+                self.layers.insert(simd, span.block.into(), layer, target.encoding, planes);
+                start += span.pixels.count_ones() as usize;
+            }
+        })
     }
 
     /// Takes out of their spans the samples that the shader gave up, and puts the others through the tests.
@@ -214,12 +254,18 @@ impl Queue {
                     let discarded = (u32::from(words[0]) | u32::from(words[1]) << 16) >> (start % LANES);
                     kept = Mask::from_vector(mask(simd, !discarded as u16).to_vector().expand(kept));
                 }
-                let block = usize::from(span.block);
+                let (block, needs_alpha) =
+                    (usize::from(span.block), state.alpha_to_coverage || state.sort_fragments);
+                let alpha: Option<F32s<S>> = if needs_alpha {
+                    Some(span.expand(simd, &self.groups.output[3], start).bitcast())
+                } else {
+                    None
+                };
                 for (number, sample) in surface.samples[block].iter_mut().enumerate() {
                     let (mut covered, depths) =
                         (mask(simd, span.samples[number]) & kept, depths[number].i32s(simd));
-                    if state.alpha_to_coverage {
-                        let alpha: F32s<S> = span.expand(simd, &self.groups.output[3], start).bitcast();
+                    let old_depths = sample.depth;
+                    if let Some(alpha) = alpha.filter(|_| state.alpha_to_coverage) {
                         covered &= alpha.simd_ge((number as f32 + 0.5) / N as f32);
                     }
                     let won = if let Some(stencil) = &state.stencil {
@@ -231,6 +277,11 @@ impl Queue {
                     } else {
                         test.apply(covered, depths, &mut sample.depth)
                     };
+                    if let Some(alpha) = alpha.filter(|_| state.sort_fragments) {
+                        sample.depth = Row::of(
+                            alpha.simd_ge(OPAQUE).select(sample.depth.u32s(simd), old_depths.u32s(simd)),
+                        );
+                    }
                     span.samples[number] = won.to_bitmask() as u16;
                 }
                 start += span.pixels.count_ones() as usize;

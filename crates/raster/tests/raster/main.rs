@@ -12,4 +12,5 @@ mod pipeline;
 mod probe;
 mod reference;
 mod sampling;
+mod sorting;
 mod targets;

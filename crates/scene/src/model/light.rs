@@ -32,6 +32,8 @@ pub struct Light {
     pub intensity: f32,
     /// The distance at which a point or spot light is gone; infinite if there is none.
     pub range: f32,
+    /// Whether it is switched off.
+    pub hidden: bool,
 }
 
 impl Light {
@@ -43,6 +45,7 @@ impl Light {
             color: Vec3::ONE,
             intensity: std::f32::consts::PI,
             range: f32::INFINITY,
+            hidden: false,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A material's maps, and the one table that lists them.
 
-use rastrum_math::{Affine2, Sampler};
+use rastrum_math::{Affine2, Sampler, Vec2};
 
 use crate::{ImageId, Material};
 
@@ -17,6 +17,16 @@ pub struct Map {
     pub transform: Affine2,
 }
 
+impl Map {
+    /// The offset and the scale of its transform, and the rotation in radians. As v points down, that is
+    /// counter-clockwise in the image. Shear is lost.
+    pub fn transform_parts(&self) -> ([Vec2; 2], f32) {
+        let (u, v) = (self.transform.matrix2.x_axis, self.transform.matrix2.y_axis);
+        let along = u.try_normalize().unwrap_or(-v.normalize_or(Vec2::Y).perp());
+        ([self.transform.translation, Vec2::new(along.dot(u), along.perp_dot(v))], -along.to_angle())
+    }
+}
+
 impl From<ImageId> for Map {
     fn from(image: ImageId) -> Self {
         Self { image, sampler: Sampler::default(), second_uvs: false, transform: Affine2::IDENTITY }
@@ -25,12 +35,12 @@ impl From<ImageId> for Map {
 
 /// Defines [`MapKind`] from a row for each map: its field in a material, and whether its image holds sRGB colour.
 macro_rules! map_table {
-    ($($Kind:ident: $($field:ident).+, $is_srgb:literal;)+) => {
+    ($($Kind:ident: $field:ident, $is_srgb:literal;)+) => {
         /// Names one of a [`Material`]'s maps.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum MapKind {
-            $(#[doc = concat!("The material's `", stringify!($($field).+), "`.")] $Kind,)+
+            $(#[doc = concat!("The material's `", stringify!($field), "`.")] $Kind,)+
         }
 
         impl MapKind {
@@ -49,14 +59,14 @@ macro_rules! map_table {
             /// The map of one kind.
             pub fn map(&self, kind: MapKind) -> Option<Map> {
                 match kind {
-                    $(MapKind::$Kind => self.$($field).+,)+
+                    $(MapKind::$Kind => self.$field,)+
                 }
             }
 
             /// The same, to change.
             pub fn map_mut(&mut self, kind: MapKind) -> &mut Option<Map> {
                 match kind {
-                    $(MapKind::$Kind => &mut self.$($field).+,)+
+                    $(MapKind::$Kind => &mut self.$field,)+
                 }
             }
         }
@@ -69,7 +79,20 @@ map_table! {
     Normal: normal_map, false;
     Occlusion: occlusion_map, false;
     Emissive: emissive_map, true;
+    Specular: specular_map, false;
+    SpecularColor: specular_color_map, true;
     Transmission: transmission_map, false;
+    Thickness: thickness_map, false;
+    DiffuseTransmission: diffuse_transmission_map, false;
+    DiffuseTransmissionColor: diffuse_transmission_color_map, true;
+    Clearcoat: clearcoat_map, false;
+    ClearcoatRoughness: clearcoat_roughness_map, false;
+    ClearcoatNormal: clearcoat_normal_map, false;
+    SheenColor: sheen_color_map, true;
+    SheenRoughness: sheen_roughness_map, false;
+    Iridescence: iridescence_map, false;
+    IridescenceThickness: iridescence_thickness_map, false;
+    Anisotropy: anisotropy_map, false;
 }
 
 impl Material {

@@ -9,12 +9,14 @@ mod maps;
 mod material;
 mod pick;
 mod scene;
+mod variants;
 
 pub use framing::{Fit, Framing, Viewpoint};
 pub(crate) use geometry::Geometry;
 pub use image::{Image, ImageSource, Pixels};
 pub use light::{Light, LightKind};
 pub use maps::{Map, MapKind};
-pub use material::{AlphaMode, Material};
+pub use material::{AlphaMode, Factor, Material};
 pub use pick::Hit;
 pub use scene::{ImageId, MaterialId, MeshId, NamedCamera, Object, Part, Scene, Up};
+pub use variants::{Variant, VariantChange};

@@ -37,7 +37,7 @@ impl Scene {
     /// The first ray to come near a mesh sorts its triangles into a tree, which is kept until the mesh changes.
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
         let mut nearest: Option<Hit> = None;
-        for (object, placed) in self.objects.iter().enumerate() {
+        for (object, placed) in self.shown() {
             let local = ray.transformed(&thickened(placed.transform).inverse());
             if !(local.origin.is_finite() && local.direction.is_finite()) {
                 continue;

@@ -5,7 +5,7 @@ use rastrum_mesh::{Mesh, Topology};
 
 use super::Geometry;
 use crate::animation::Rig;
-use crate::{Image, Light, Material};
+use crate::{Image, Light, Material, Variant, VariantChange};
 
 /// Names a mesh of a [`Scene`], counting from 0 in the order of adding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +37,8 @@ pub struct Object {
     pub transform: DAffine3,
     /// What it is made of.
     pub parts: Vec<Part>,
+    /// Whether it is left out of pictures, bounds and picking.
+    pub hidden: bool,
 }
 
 /// A camera that came with a scene.
@@ -92,6 +94,9 @@ pub struct Scene {
     pub up: Up,
     /// The node hierarchy, and what moves the objects, cameras, lights and meshes in it.
     pub rig: Rig,
+    /// Other materials for its parts: see [`Self::select_variant`].
+    pub variants: Vec<Variant>,
+    pub(crate) variant_undo: Vec<VariantChange>,
     pub(crate) geometries: Vec<Geometry>,
 }
 
@@ -122,7 +127,12 @@ impl Scene {
         material: MaterialId,
         transform: DAffine3,
     ) -> usize {
-        self.objects.push(Object { name: name.into(), transform, parts: vec![Part { mesh, material }] });
+        self.objects.push(Object {
+            name: name.into(),
+            transform,
+            parts: vec![Part { mesh, material }],
+            hidden: false,
+        });
         self.objects.len() - 1
     }
 
@@ -161,9 +171,14 @@ impl Scene {
             .fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// Each part of each object, with its geometry.
+    /// The objects that are not hidden, each after its index.
+    pub fn shown(&self) -> impl Iterator<Item = (usize, &Object)> + Clone {
+        self.objects.iter().enumerate().filter(|(_, object)| !object.hidden)
+    }
+
+    /// Each part of each object that is shown, with its geometry.
     pub(crate) fn placed(&self) -> impl Iterator<Item = (&Object, &Geometry)> {
-        self.objects.iter().flat_map(move |object| {
+        self.shown().flat_map(move |(_, object)| {
             object.parts.iter().filter_map(move |part| Some((object, self.geometries.get(part.mesh.0)?)))
         })
     }

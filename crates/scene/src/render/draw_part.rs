@@ -39,7 +39,7 @@ impl<'a> DrawPart<'a> {
     ) -> impl Iterator<Item = Self> {
         let object = &scene.objects[index];
         let highlight = settings.highlights.iter().find(|highlight| highlight.object == index);
-        object.parts.iter().filter_map(move |part| {
+        object.parts.iter().filter(|_| !object.hidden).filter_map(move |part| {
             let (geometry, material) = (&scene.geometries[part.mesh.0], &bound[first + part.material.0]);
             let bounds = geometry.bounds().transformed(&object.transform);
             view.frustum.may_see(&bounds).then(|| Self {

@@ -1,13 +1,14 @@
 //! Skins and clips.
 
 use rastrum_math::{DAffine3, Mat4};
-use rastrum_scene::animation::{Channel, Clip, Interpolation, Joint, Property, Skin};
+use rastrum_scene::animation::{Channel, Clip, Interpolation, Joint, Owner, Property, Skin};
 
 use super::accessor::Accessor;
 use super::buffers::Source;
 use super::hierarchy::Hierarchy;
-use super::schema::{self, Document, Kind};
-use super::{Result, entry, invalid, within};
+use super::schema::{self, Document, Kind, Whole};
+use super::{Result, entry, invalid, pointer, within};
+use crate::Limit;
 use crate::loading::Loader;
 
 /// The bytes that all skins and clips take.
@@ -51,13 +52,31 @@ fn skin(json: &schema::Skin, source: &Source, hierarchy: &Hierarchy) -> Result<S
 }
 
 /// A clip for each of the file's animations. A damaged channel gives a warning, as the model stands without it.
-pub(super) fn clips(source: &Source, hierarchy: &Hierarchy, loader: &mut Loader) -> Result<Vec<Clip>> {
+///
+/// `lights` has, for each light of the scene, its index in the file.
+pub(super) fn clips(
+    source: &Source,
+    hierarchy: &Hierarchy,
+    lights: &[Whole],
+    loader: &mut Loader,
+) -> Result<Vec<Clip>> {
     let mut clips = Vec::new();
     for (index, json) in source.document.animations.iter().enumerate() {
         let mut clip = Clip { name: json.name.clone(), ..Clip::default() };
         for driven in &json.channels {
             let read = channel(driven, json, source, hierarchy).map_err(within("animation", index));
-            clip.channels.extend(loader.optional("a channel is left out of", read)?.flatten());
+            match loader.optional("a channel is left out of", read)?.flatten() {
+                Some(channel) if channel.property.owner() == Owner::Light => {
+                    for (node, _) in lights.iter().enumerate().filter(|(_, light)| light.0 == channel.node) {
+                        loader.budget.spend(
+                            Limit::MeshBytes,
+                            4 * (channel.times.len() + channel.values.len() + 32) as u64,
+                        )?;
+                        clip.channels.push(Channel { node, ..channel.clone() });
+                    }
+                }
+                channel => clip.channels.extend(channel),
+            }
         }
         clips.push(clip);
     }
@@ -71,16 +90,12 @@ fn channel(
     source: &Source,
     hierarchy: &Hierarchy,
 ) -> Result<Option<Channel>> {
-    let Some(target) = json.target.node else { return Ok(None) };
-    let node = hierarchy.place(target)?;
-    let (property, kind, width) = match json.target.path.as_str() {
-        "translation" => (Property::Translation, Kind::Vec3, 3),
-        "rotation" => (Property::Rotation, Kind::Vec4, 4),
-        "scale" => (Property::Scale, Kind::Vec3, 3),
-        "weights" if hierarchy.shown[target.0] => {
-            (Property::Weights, Kind::Scalar, hierarchy.nodes[node].weights.len())
-        }
-        _ => return Ok(None),
+    let Some((property, target)) = pointer::resolve(&json.target) else { return Ok(None) };
+    let node = if property.owner() == Owner::Node { hierarchy.place(target)? } else { target.0 };
+    let (kind, width) = match property {
+        Property::Weights if hierarchy.shown[target.0] => (Kind::Scalar, hierarchy.nodes[node].weights.len()),
+        Property::Weights => return Ok(None),
+        _ => (Kind::of_width(property.width()), property.width()),
     };
     let keys = entry(&clip.samplers, "sampler", json.sampler)?;
     let interpolation = match keys.interpolation {
@@ -104,6 +119,7 @@ fn channel(
 
 fn numbers(accessor: &Accessor) -> Result<Vec<f32>> {
     Ok(match accessor.layout.width {
+        2 => accessor.read(None, |value: [f32; 2]| value)?.into_flattened(),
         3 => accessor.read(None, |value: [f32; 3]| value)?.into_flattened(),
         4 => accessor.read(None, |value: [f32; 4]| value)?.into_flattened(),
         _ => accessor.read(None, |[value]| value)?,

@@ -30,11 +30,11 @@ pub(crate) fn read(file: &[u8], loader: &mut Loader) -> Result<Scene> {
     let materials = Materials::add(&source, &mut scene, loader)?;
     let mut meshes = Meshes::new(&source, &materials);
     objects::add(&source, &mut hierarchy, &mut meshes, &mut scene, loader)?;
-    fixtures::add(&document, &hierarchy, &mut scene, loader)?;
+    let lights = fixtures::add(&document, &hierarchy, &mut scene, loader)?;
     meshes.decode_into(&mut scene)?;
 
     scene.rig.skins = animation::skins(&source, &hierarchy)?;
-    scene.rig.clips = animation::clips(&source, &hierarchy, loader)?;
+    scene.rig.clips = animation::clips(&source, &hierarchy, &lights, loader)?;
     scene.rig.nodes = hierarchy.nodes;
     scene.rig.play_together();
     scene.rest();

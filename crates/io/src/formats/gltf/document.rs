@@ -7,21 +7,38 @@ use super::{Result, invalid};
 use crate::Cause;
 use crate::loading::Loader;
 
-const EXTENSIONS: [&str; 13] = [
+const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
+
+/// These do not change what a picture shows.
+const UNSEEN: &[&str] = &["KHR_node_hoverability", "KHR_node_selectability", "KHR_xmp", "KHR_xmp_json_ld"];
+/// A file that requires these can still be shown, at rest or as points.
+const DISPENSABLE: &[&str] = &["KHR_gaussian_splatting", "KHR_interactivity"];
 
 /// A JSON object of two bytes may become a hundred times that, so their number is limited.
 const MOST_OBJECTS: u64 = 2_000_000;
@@ -72,9 +89,15 @@ fn check_version(asset: &Asset) -> Result<()> {
 }
 
 fn check_extensions(document: &Document, loader: &mut Loader) -> Result<()> {
-    let is_unknown = |name: &&str| !EXTENSIONS.contains(name);
-    let missing: Vec<_> =
-        document.extensions_required.iter().map(String::as_str).filter(is_unknown).take(10).collect();
+    let is_unknown = |name: &&str| !EXTENSIONS.contains(name) && !UNSEEN.contains(name);
+    let missing: Vec<_> = document
+        .extensions_required
+        .iter()
+        .map(String::as_str)
+        .filter(is_unknown)
+        .filter(|name| !DISPENSABLE.contains(name))
+        .take(10)
+        .collect();
     if !missing.is_empty() {
         let names = missing.join(", ");
         return Err(Cause::unsupported(format_args!(

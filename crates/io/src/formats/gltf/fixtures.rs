@@ -8,18 +8,19 @@ use rastrum_scene::animation::{Attached, Attachment};
 use rastrum_scene::{Light, LightKind, NamedCamera, Scene};
 
 use super::hierarchy::Hierarchy;
-use super::schema::{self, Document};
+use super::schema::{self, Document, Whole};
 use super::{Result, entry, within};
 use crate::Limit;
 use crate::loading::Loader;
 
 /// Adds every camera of the file, in its order, and a light for each shown node that has one.
+/// Returns each light's index in the file.
 pub(super) fn add(
     document: &Document,
     hierarchy: &Hierarchy,
     scene: &mut Scene,
     loader: &mut Loader,
-) -> Result<()> {
+) -> Result<Vec<Whole>> {
     for (index, json) in document.cameras.iter().enumerate() {
         let projection = projection(json).unwrap_or_else(|| {
             loader.warn(format_args!("camera {index} has an impossible lens, and gets a plain one"));
@@ -29,6 +30,7 @@ pub(super) fn add(
         scene.cameras.push(NamedCamera { name: json.name.clone(), camera });
     }
     // A camera on several nodes goes with the first that is shown.
+    let mut lights = Vec::new();
     let mut carriers: Vec<Option<usize>> = vec![None; document.cameras.len()];
     for (index, node) in document.nodes.iter().enumerate() {
         if let Some(camera) = node.camera {
@@ -48,12 +50,13 @@ pub(super) fn add(
             let attached = Attached::Light(scene.lights.len());
             scene.rig.attachments.push(Attachment { node: hierarchy.places[index], attached });
             scene.lights.push(light);
+            lights.push(carried.light);
         }
     }
     scene.rig.attachments.extend(carriers.iter().enumerate().filter_map(|(camera, carrier)| {
         Some(Attachment { node: hierarchy.places[(*carrier)?], attached: Attached::Camera(camera) })
     }));
-    Ok(())
+    Ok(lights)
 }
 
 /// The picture's shape decides the width, so `aspectRatio` and `xmag` play no part.
@@ -88,5 +91,6 @@ fn light(json: &schema::Light) -> Option<Light> {
         color: json.color.unwrap_or([1.0; 3]).into(),
         intensity: json.intensity.unwrap_or(1.0),
         range: json.range.filter(|&range| range > 0.0).unwrap_or(f32::INFINITY),
+        hidden: false,
     })
 }

@@ -43,6 +43,7 @@ impl Hierarchy {
                 parent,
                 placement: placement(json),
                 weights: Vec::new(),
+                hidden: json.extensions.visibility.visible == Some(false),
             });
             waiting.extend(json.children.iter().rev().map(|child| (child.0, depth + 1)));
         }

@@ -1,13 +1,16 @@
 //! Materials.
 
-use rastrum_math::{Vec3, Vec4};
+use rastrum_math::Vec3;
 use rastrum_scene::{AlphaMode, Map, Material, MaterialId, Scene};
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::buffers::Source;
-use super::schema::{self, Slot, Whole};
+use super::schema::{self, FACTORS, MAPS, TextureInfo, Whole, default_material};
 use super::texture::Textures;
-use super::{Result, entry, specular, within};
+use super::{Result, entry, invalid, specular, within};
 use crate::loading::Loader;
+use crate::{Cause, Limit};
 
 /// For each material of the file, the two `TEXCOORD` attributes that its meshes keep.
 pub(super) struct Materials(Vec<[usize; 2]>);
@@ -15,16 +18,25 @@ pub(super) struct Materials(Vec<[usize; 2]>);
 impl Materials {
     /// Adds the file's materials in its order, then the default one if a primitive needs it, and their images.
     pub fn add(source: &Source, scene: &mut Scene, loader: &mut Loader) -> Result<Self> {
+        loader
+            .budget
+            .spend(Limit::MeshBytes, (source.document.materials.len() * size_of::<Material>()) as u64)?;
+        let may_be_driven =
+            source.document.extensions_used.iter().any(|name| name == "KHR_animation_pointer");
         let mut textures = Textures::new(source, loader);
         let mut uv_sets = Vec::new();
         for (index, json) in source.document.materials.iter().enumerate() {
             let mut maps = Maps { textures: &mut textures, uv_sets: [None; 2] };
-            scene.add_material(material(json, &mut maps).map_err(within("material", index))?);
+            let mut material = material(json, &mut maps).map_err(within("material", index))?;
+            if !may_be_driven {
+                (material.emissive, material.emissive_strength) = (material.emission(), 1.0);
+            }
+            scene.add_material(material);
             uv_sets.push([0, 1].map(|slot| maps.uv_sets[slot].unwrap_or(slot)));
         }
         let mut primitives = source.document.meshes.iter().flat_map(|mesh| &mesh.primitives);
         if primitives.any(|primitive| primitive.material.is_none()) {
-            scene.add_material(Material { metallic: 1.0, ..Material::default() });
+            scene.add_material(default_material());
         }
         scene.images = textures.images;
         Ok(Self(uv_sets))
@@ -40,14 +52,15 @@ impl Materials {
 }
 
 /// Reads one material's maps, and deals a mesh's two sets of coordinates out to them.
-struct Maps<'a, 'b, 'r> {
-    textures: &'a mut Textures<'b, 'r>,
+pub(super) struct Maps<'a, 'b, 'r> {
+    pub textures: &'a mut Textures<'b, 'r>,
     uv_sets: [Option<usize>; 2],
 }
 
 impl Maps<'_, '_, '_> {
-    fn read(&mut self, slot: &Slot) -> Result<Option<Map>> {
-        let Some(info) = slot else { return Ok(None) };
+    /// The map at `path` in `material`.
+    pub fn read(&mut self, material: &Value, path: &str) -> Result<Option<Map>> {
+        let Some(info) = &field::<TextureInfo>(material, path)? else { return Ok(None) };
         let set = info.uv_set();
         let taken = self.uv_sets.iter().position(|&taken| taken == Some(set));
         let preferred = if set == 0 { [0, 1] } else { [1, 0] };
@@ -63,44 +76,57 @@ impl Maps<'_, '_, '_> {
     }
 }
 
-fn material(json: &schema::Material, maps: &mut Maps) -> Result<Material> {
-    let extensions = &json.extensions;
-    let surface = if let Some(older) = &extensions.specular_glossiness {
-        let (diffuse, specular) =
-            (maps.read(&older.diffuse_texture)?, maps.read(&older.specular_glossiness_texture)?);
-        specular::convert(older, diffuse, specular, maps.textures)?
-    } else {
-        let pbr = &json.pbr_metallic_roughness;
-        Material {
-            base_color: pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from),
-            base_color_map: maps.read(&pbr.base_color_texture)?,
-            metallic: pbr.metallic_factor.unwrap_or(1.0),
-            roughness: pbr.roughness_factor.unwrap_or(1.0),
-            metallic_roughness_map: maps.read(&pbr.metallic_roughness_texture)?,
-            ..Material::default()
-        }
-    };
-    let emissive_map = maps.read(&json.emissive_texture)?;
-    // Without the map that should mask it, the whole surface would glow.
-    let glows = emissive_map.is_some() || json.emissive_texture.is_none();
-    let strength = if glows { extensions.emission.emissive_strength.unwrap_or(1.0) } else { 0.0 };
-    Ok(Material {
-        name: json.name.clone(),
-        normal_map: maps.read(&json.normal_texture)?,
-        normal_scale: json.normal_texture.as_ref().and_then(|info| info.scale).unwrap_or(1.0),
-        occlusion_map: maps.read(&json.occlusion_texture)?,
-        occlusion_strength: json.occlusion_texture.as_ref().and_then(|info| info.strength).unwrap_or(1.0),
-        emissive: Vec3::from(json.emissive_factor) * strength,
-        emissive_map,
-        transmission: extensions.transmission.transmission_factor,
-        transmission_map: maps.read(&extensions.transmission.transmission_texture)?,
-        alpha_mode: match json.alpha_mode {
-            schema::AlphaMode::Opaque => AlphaMode::Opaque,
-            schema::AlphaMode::Mask => AlphaMode::Mask(json.alpha_cutoff.unwrap_or(0.5)),
-            schema::AlphaMode::Blend => AlphaMode::Blend,
+/// What `json` holds at `path`, unless that is absent or null.
+fn field<'a, T: Deserialize<'a>>(json: &'a Value, path: &str) -> Result<Option<T>> {
+    let value = json.pointer(path).filter(|value| !value.is_null());
+    value
+        .map(T::deserialize)
+        .transpose()
+        .map_err(|error| Cause::invalid(format_args!("{}: {error}", &path[1..])))
+}
+
+/// Overwrites `numbers` with the number or the list at `path`, if there is one.
+pub(super) fn read_numbers(json: &Value, path: &str, numbers: &mut [f32]) -> Result<()> {
+    match numbers {
+        [] => {}
+        [number] => *number = field(json, path)?.unwrap_or(*number),
+        _ => match field::<Vec<f32>>(json, path)? {
+            Some(found) if found.len() == numbers.len() => numbers.copy_from_slice(&found),
+            Some(found) => invalid!("{} has {} numbers, not {}", &path[1..], found.len(), numbers.len()),
+            None => {}
         },
-        double_sided: json.double_sided,
-        unlit: extensions.unlit.is_some(),
-        ..surface
-    })
+    }
+    Ok(())
+}
+
+fn material(json: &schema::Material, maps: &mut Maps) -> Result<Material> {
+    let mut material = Material {
+        name: field(json, "/name")?.unwrap_or_default(),
+        alpha_mode: match field(json, "/alphaMode")? {
+            None | Some("OPAQUE") => AlphaMode::Opaque,
+            Some("MASK") => AlphaMode::Mask(0.5),
+            Some("BLEND") => AlphaMode::Blend,
+            Some(other) => invalid!("there is no alpha mode \"{other}\""),
+        },
+        double_sided: field(json, "/doubleSided")?.unwrap_or_default(),
+        unlit: json.pointer(schema::UNLIT).is_some(),
+        ..default_material()
+    };
+    // Beside specular-glossiness, metallic-roughness is only a fallback.
+    let older = json.pointer(schema::SPECULAR_GLOSSINESS);
+    let counts = |path: &str| older.is_none() || !path.starts_with("/pbrMetallicRoughness");
+    if let Some(older) = older {
+        specular::convert(older, &mut material, maps)?;
+    }
+    for (factor, path, _) in FACTORS.into_iter().filter(|(_, path, _)| counts(path)) {
+        read_numbers(json, path, material.factor_mut(factor))?;
+    }
+    for (kind, path) in MAPS.into_iter().filter(|(_, path)| counts(path)) {
+        *material.map_mut(kind) = maps.read(json, path)?.or(material.map(kind));
+    }
+    // Without the map that should mask it, the whole surface would glow.
+    if material.emissive_map.is_none() && json.get("emissiveTexture").is_some() {
+        material.emissive = Vec3::ZERO;
+    }
+    Ok(material)
 }

@@ -20,6 +20,7 @@ mod material;
 mod meshes;
 mod meshopt;
 mod objects;
+mod pointer;
 mod primitive;
 mod schema;
 mod specular;

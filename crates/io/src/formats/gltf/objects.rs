@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use rastrum_math::{DAffine3, DVec3, DVec4, Vec3, Vec4};
-use rastrum_scene::animation::{Attached, Attachment};
-use rastrum_scene::{Object, Scene};
+use rastrum_scene::animation::{Attached, Attachment, Property};
+use rastrum_scene::{MaterialId, Object, Scene, Variant, VariantChange};
 
 use super::buffers::Source;
 use super::hierarchy::{Hierarchy, unit_rotation};
 use super::meshes::{Carrier, Meshes};
 use super::schema::{Document, Instancing, Kind, Node, Whole};
-use super::{Result, entry, invalid, within};
+use super::{Result, entry, invalid, pointer, within};
 use crate::Limit;
 use crate::loading::Loader;
 
@@ -50,8 +50,12 @@ pub(super) fn add(
 ) -> Result<()> {
     let document = source.document;
     let targets = document.animations.iter().flat_map(|clip| &clip.channels).map(|channel| &channel.target);
-    let morphing: HashSet<_> =
-        targets.filter(|target| target.path == "weights").filter_map(|target| target.node).collect();
+    let morphing: HashSet<_> = targets
+        .filter_map(pointer::resolve)
+        .filter_map(|(property, node)| (property == Property::Weights).then_some(node))
+        .collect();
+    let variants = document.extensions.variants.variants.iter();
+    scene.variants = variants.map(|json| Variant { name: json.name.clone(), changes: Vec::new() }).collect();
     for (index, json, mesh) in carriers(document, &hierarchy.shown) {
         let node = hierarchy.places[index];
         let skin = json.skin.map(|skin| entry(&document.skins, "skin", skin).map(|_| skin.0));
@@ -76,6 +80,26 @@ pub(super) fn add(
                 .skin
                 .map_or(Attached::Object(object, offset), |skin| Attached::Skinned { object, skin });
             scene.rig.attachments.push(Attachment { node, attached });
+            let drawn =
+                mesh.primitives.iter().filter(|primitive| primitive.attributes.contains_key("POSITION"));
+            for (part, primitive) in drawn.enumerate() {
+                for mapping in &primitive.extensions.variants.mappings {
+                    entry(&document.materials, "material", mapping.material)
+                        .map_err(within("node", index))?;
+                    loader.budget.spend(
+                        Limit::MeshBytes,
+                        ((1 + mapping.variants.len()) * size_of::<VariantChange>()) as u64,
+                    )?;
+                    for &variant in &mapping.variants {
+                        entry(&scene.variants, "variant", variant).map_err(within("node", index))?;
+                        scene.variants[variant.0].changes.push(VariantChange {
+                            object,
+                            part,
+                            material: MaterialId(mapping.material.0),
+                        });
+                    }
+                }
+            }
             scene.objects.push(Object {
                 name: name.clone(),
                 parts: placed.parts.clone(),

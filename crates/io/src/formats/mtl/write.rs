@@ -40,8 +40,8 @@ pub(crate) fn write(scene: &Scene, names: &mut BTreeMap<usize, String>, saver: &
 
 fn factors(material: &Material) -> String {
     let rgb = |rgb: Vec3| format!("{} {} {}", rgb.x, rgb.y, rgb.z);
-    let &Material { base_color, emissive, roughness, metallic, alpha_mode, .. } = material;
-    let (diffuse, emissive) = (rgb(base_color.truncate()), rgb(emissive));
+    let &Material { base_color, roughness, metallic, alpha_mode, .. } = material;
+    let (diffuse, emissive) = (rgb(base_color.truncate()), rgb(material.emission()));
     let exponent = SHARPEST * (1.0 - roughness).powi(2);
     // Readers take an opacity of zero for a mistake.
     let opacity = if alpha_mode == AlphaMode::Blend { base_color.w.max(1e-4) } else { 1.0 };
@@ -72,6 +72,15 @@ fn warn_of_losses(material: &Material, saver: &mut Saver) {
     for (what, is_lost) in [
         ("occlusion maps", material.occlusion_map.is_some()),
         ("transmission", material.transmission > 0.0),
+        ("clearcoat", material.clearcoat > 0.0),
+        ("sheen", material.sheen_color != Vec3::ZERO),
+        ("iridescence", material.iridescence > 0.0),
+        ("anisotropy", material.anisotropy != 0.0),
+        ("diffuse transmission", material.diffuse_transmission > 0.0),
+        (
+            "specular colours or an index of refraction",
+            (material.specular, material.specular_color, material.ior) != (1.0, Vec3::ONE, 1.5),
+        ),
         ("unlit materials", material.unlit),
         ("maps that are placed unlike the colour map", maps(material).any(|(_, map)| placing(&map) != baked)),
         ("mirrored repeats of a texture", maps(material).any(|(_, map)| is_mirrored(map))),

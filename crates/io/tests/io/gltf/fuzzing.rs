@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::compressed::{self, DRACO, DRACO_POINTS, KTX2};
 use super::model::{Model, glb};
-use super::{animation, geometry, materials, nodes};
+use super::{animation, extensions, geometry, materials, nodes};
 use crate::fuzz::{fuzz_loader, fuzz_with, small_limits};
 
 pub fn models() -> Vec<Model> {
@@ -17,6 +17,9 @@ pub fn models() -> Vec<Model> {
         materials::specular(
             json!({ "diffuseTexture": { "index": 0 }, "specularGlossinessTexture": { "index": 0 } }),
         ),
+        extensions::layered(),
+        extensions::varied(),
+        extensions::driven(),
         animation::skinned(),
         animation::morphed(),
         animation::recolored(),

@@ -1,7 +1,7 @@
 //! Materials and textures.
 
 use rastrum_io::PictureFormat;
-use rastrum_math::{Vec2, Vec4, vec2, vec3, vec4};
+use rastrum_math::{Vec2, vec2, vec3, vec4};
 use rastrum_scene::{AddressMode, AlphaMode, FilterMode, Map, Material, Sampler, Scene};
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use super::model::{Model, picture};
 const RED: [u8; 4] = [255, 0, 0, 255];
 
 /// A triangle in `material`, with a red texture 0.
-fn painted(material: Value) -> Model {
+pub fn painted(material: Value) -> Model {
     let mut model = Model::triangle();
     model.texture(&picture(PictureFormat::Png, &[RED]));
     model.primitive()["material"] = model.push("materials", material).into();
@@ -130,27 +130,18 @@ pub fn specular(extension: Value) -> Model {
 }
 
 #[test]
-fn specular_glossiness_recovers_the_material_that_it_was_made_from() {
-    let color = vec3(0.8, 0.8, 0.8);
-    for metallic in [0.0, 0.5, 1.0] {
-        let reflected = color * metallic + 0.04 * (1.0 - metallic);
-        let diffuse = color * 0.96 * (1.0 - metallic) / (1.0 - reflected.x);
-        let factors = json!({ "diffuseFactor": diffuse.extend(1.0).to_array(), "specularFactor": reflected.to_array(), "glossinessFactor": 0.75 });
-        let found = specular(factors).scene().materials.remove(0);
-        assert!(
-            found.base_color.abs_diff_eq(color.extend(1.0), 1e-3) && (found.metallic - metallic).abs() < 1e-3
-        );
-        assert_eq!(found.roughness, 0.25);
-    }
+fn specular_glossiness_keeps_both_colours() {
+    let factors = json!({ "diffuseFactor": [0.5, 0.25, 0, 1], "specularFactor": [1, 0.75, 0.25], "glossinessFactor": 0.75 });
+    let found = specular(factors).scene().materials.remove(0);
+    assert_eq!((found.base_color, found.specular_color), (vec4(0.5, 0.25, 0.0, 1.0), vec3(1.0, 0.75, 0.25)));
+    assert_eq!((found.metallic, found.ior, found.roughness), (0.0, 0.0, 0.25));
 }
 
 #[test]
-fn a_specular_texture_colours_a_metal() {
+fn a_specular_glossiness_map_gives_colour_and_roughness() {
     let scene =
-        specular(json!({ "diffuseFactor": [0, 0, 0, 1], "specularGlossinessTexture": { "index": 0 } }))
-            .scene();
+        specular(json!({ "glossinessFactor": 0.2, "specularGlossinessTexture": { "index": 0 } })).scene();
     let found = &scene.materials[0];
-    assert_eq!((found.base_color, found.metallic, found.roughness), (Vec4::ONE, 1.0, 1.0));
-    assert_eq!(first_texel(&scene, found.base_color_map), RED[..3]);
-    assert_eq!(first_texel(&scene, found.metallic_roughness_map)[1..], [0, 255]);
+    assert_eq!(first_texel(&scene, found.specular_color_map), RED[..3]);
+    assert_eq!((found.roughness, first_texel(&scene, found.metallic_roughness_map)[1]), (1.0, 204));
 }

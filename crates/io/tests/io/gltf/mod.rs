@@ -2,6 +2,7 @@
 
 mod animation;
 mod compressed;
+mod extensions;
 mod fuzzing;
 mod geometry;
 mod hostile;

@@ -9,14 +9,14 @@ use serde_json::Value;
 use super::model::{Model, assert_near, corners};
 use super::{fuzzing, materials, nodes};
 
-struct Saved {
-    scene: Scene,
-    warnings: Vec<String>,
+pub struct Saved {
+    pub scene: Scene,
+    pub warnings: Vec<String>,
     /// Null for a GLB.
-    json: Value,
+    pub json: Value,
 }
 
-fn saved(scene: &Scene, name: &str) -> Saved {
+pub fn saved(scene: &Scene, name: &str) -> Saved {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     let warnings = save(scene, &path, &Inputs::default()).unwrap().iter().map(ToString::to_string).collect();

@@ -2,6 +2,8 @@
 
 use rastrum_math::{DQuat, DVec3, DVec4};
 
+use crate::{Factor, MapKind, Material};
+
 /// What a channel drives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -14,6 +16,71 @@ pub enum Property {
     Scale,
     /// As many numbers a value as the node has weights.
     Weights,
+    /// One number: the node and all below it are hidden while it is 0.
+    Visible,
+    /// A factor of a material, with as many numbers as that has.
+    Factor(Factor),
+    /// Two numbers, for the transform of a material's map.
+    MapOffset(MapKind),
+    /// Radians, counter-clockwise.
+    MapRotation(MapKind),
+    /// Two numbers.
+    MapScale(MapKind),
+    /// Three numbers, for a light.
+    LightColor,
+    /// One number, as for all that follow.
+    LightIntensity,
+    /// [`Light::range`](crate::Light::range).
+    LightRange,
+    /// Of a spot light.
+    InnerAngle,
+    /// Of a spot light.
+    OuterAngle,
+    /// A perspective camera's vertical field of view, or half the height of an orthographic one.
+    Lens,
+    /// A camera's near plane.
+    Near,
+    /// A camera's far plane.
+    Far,
+}
+
+/// The kind of thing that has a [`Property`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Owner {
+    Node,
+    Material,
+    Light,
+    Camera,
+}
+
+impl Property {
+    /// What has it.
+    pub fn owner(self) -> Owner {
+        match self {
+            Self::Translation | Self::Rotation | Self::Scale | Self::Weights | Self::Visible => Owner::Node,
+            Self::Factor(_) | Self::MapOffset(_) | Self::MapRotation(_) | Self::MapScale(_) => {
+                Owner::Material
+            }
+            Self::LightColor
+            | Self::LightIntensity
+            | Self::LightRange
+            | Self::InnerAngle
+            | Self::OuterAngle => Owner::Light,
+            Self::Lens | Self::Near | Self::Far => Owner::Camera,
+        }
+    }
+
+    /// How many numbers a value has. Weights have one for each morph target.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Rotation => 4,
+            Self::Translation | Self::Scale | Self::LightColor => 3,
+            Self::MapOffset(_) | Self::MapScale(_) => 2,
+            Self::Factor(factor) => Material::default().factor(factor).len().max(1),
+            _ => 1,
+        }
+    }
 }
 
 /// How a channel gets from one key to the next.
@@ -28,10 +95,11 @@ pub enum Interpolation {
     CubicSpline,
 }
 
-/// One property of one node over time. Before its first key and after its last, it holds still.
+/// One property of one thing over time. Before its first key and after its last, it holds still.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
-    /// An index into [`Rig::nodes`](super::Rig::nodes).
+    /// An index into [`Rig::nodes`](super::Rig::nodes); or into the scene's materials, lights or cameras, if one
+    /// of those is the property's [owner](Property::owner).
     pub node: usize,
     /// What is driven.
     pub property: Property,

@@ -6,8 +6,9 @@
 mod clip;
 mod deform;
 mod pose;
+mod properties;
 mod rig;
 
-pub use clip::{Channel, Clip, Interpolation, Property};
+pub use clip::{Channel, Clip, Interpolation, Owner, Property};
 pub use deform::{Influence, MorphTarget, Shape};
 pub use rig::{Attached, Attachment, Deformer, Joint, Node, Placement, Rig, Skin};

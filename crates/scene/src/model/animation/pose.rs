@@ -3,7 +3,8 @@
 use rastrum_math::{Affine3A, DAffine3, DMat3, DVec3, LinearMap, dvec3};
 
 use super::deform::Pose;
-use super::{Attached, Attachment, Channel, Placement, Property, Rig};
+use super::properties::AtRest;
+use super::{Attached, Attachment, Channel, Owner, Placement, Property, Rig};
 use crate::Scene;
 
 /// The last pose. Its lists are kept, so that the next one allocates nothing.
@@ -13,6 +14,7 @@ pub(super) struct Scratch {
     skins: Vec<PosedSkin>,
     /// Where each attachment put its thing.
     placed: Vec<Option<DAffine3>>,
+    at_rest: AtRest,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -20,6 +22,8 @@ struct PosedNode {
     placement: Placement,
     weights: Vec<f32>,
     to_world: DAffine3,
+    is_hidden: bool,
+    was_hidden: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +51,7 @@ impl Scene {
 
     fn pose_at(&mut self, time: Option<f64>) {
         let mut posed = std::mem::take(&mut self.rig.scratch);
+        self.pose_properties(&mut posed.at_rest, time);
         posed.place_nodes(&self.rig, time);
         posed.place_skins(&self.rig);
         posed.placed.resize(self.rig.attachments.len(), None);
@@ -56,6 +61,11 @@ impl Scene {
             let has_moved = std::mem::replace(&mut posed.placed[nth], place) != place;
             if let Some(place) = place.filter(|_| has_moved || self.rig.can_move()) {
                 self.put(attachment.attached, place);
+            }
+            if let Some(node) =
+                posed.nodes.get(attachment.node).filter(|node| node.is_hidden != node.was_hidden)
+            {
+                self.set_hidden(attachment.attached, node.is_hidden);
             }
         }
         for deformer in &self.rig.deformers {
@@ -96,6 +106,14 @@ impl Scene {
         })
     }
 
+    fn set_hidden(&mut self, attached: Attached, hidden: bool) -> Option<()> {
+        match attached {
+            Attached::Light(light) => self.lights.get_mut(light)?.hidden = hidden,
+            _ => self.objects.get_mut(attached.object()?)?.hidden = hidden,
+        }
+        Some(())
+    }
+
     /// Moves one thing, if it is there.
     fn put(&mut self, attached: Attached, place: DAffine3) -> Option<()> {
         match attached {
@@ -126,11 +144,14 @@ impl Scratch {
         self.nodes.resize_with(rig.nodes.len(), PosedNode::default);
         for (posed, node) in self.nodes.iter_mut().zip(&rig.nodes) {
             posed.placement = node.placement;
+            posed.was_hidden = std::mem::replace(&mut posed.is_hidden, node.hidden);
             posed.weights.clone_from(&node.weights);
         }
         if let Some(time) = time {
             for channel in rig.clips.iter().filter(|clip| clip.playing).flat_map(|clip| &clip.channels) {
-                if let Some(node) = self.nodes.get_mut(channel.node) {
+                if let Some(node) =
+                    self.nodes.get_mut(channel.node).filter(|_| channel.property.owner() == Owner::Node)
+                {
                     node.drive(channel, time);
                 }
             }
@@ -138,7 +159,10 @@ impl Scratch {
         for (nth, node) in rig.nodes.iter().enumerate() {
             let local = self.nodes[nth].placement.transform();
             let parent = node.parent.and_then(|parent| self.nodes[..nth].get(parent));
-            self.nodes[nth].to_world = parent.map_or(local, |parent| parent.to_world * local);
+            let (to_world, is_hidden) =
+                parent.map_or((local, false), |parent| (parent.to_world * local, parent.is_hidden));
+            self.nodes[nth].to_world = to_world;
+            self.nodes[nth].is_hidden |= is_hidden;
         }
     }
 
@@ -169,6 +193,10 @@ impl PosedNode {
                     .iter_mut()
                     .enumerate()
                     .for_each(|(nth, weight)| *weight = moment.number(nth) as f32);
+                return Some(());
+            }
+            _ => {
+                self.is_hidden = channel.at(time, 1)?.number(0) == 0.0;
                 return Some(());
             }
         }

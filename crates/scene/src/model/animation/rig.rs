@@ -56,6 +56,8 @@ pub struct Node {
     pub placement: Placement,
     /// The weights of its meshes' morph targets when no clip drives them.
     pub weights: Vec<f32>,
+    /// Whether the objects and lights on it and below it are hidden when no clip says otherwise.
+    pub hidden: bool,
 }
 
 /// A thing of a scene that can follow a node.
@@ -177,10 +179,13 @@ impl Rig {
     ///
     /// Files hold either alternatives for one figure, or a clip for each moving object. This suits both.
     pub fn play_together(&mut self) {
+        let rival = |property| match property {
+            Property::Rotation | Property::Scale => Property::Translation,
+            other => other,
+        };
         let mut taken = HashSet::new();
         for clip in &mut self.clips {
-            let driven =
-                clip.channels.iter().map(|channel| (channel.node, channel.property == Property::Weights));
+            let driven = clip.channels.iter().map(|channel| (channel.node, rival(channel.property)));
             clip.playing = driven.clone().all(|target| !taken.contains(&target));
             if clip.playing {
                 taken.extend(driven);

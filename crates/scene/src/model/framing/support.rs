@@ -33,7 +33,7 @@ struct Cloud<'a> {
 impl<'a> SupportMap<'a> {
     pub fn of(scene: &'a Scene) -> Self {
         let clouds: Vec<_> = scene.geometries.iter().map(|geometry| Cloud::of(geometry.mesh())).collect();
-        let objects = scene.objects.iter().filter(|object| object.transform.is_finite());
+        let objects = scene.shown().map(|(_, object)| object).filter(|object| object.transform.is_finite());
         let instances = objects
             .flat_map(|object| object.parts.iter().map(|part| (&object.transform, part.mesh.0)))
             .filter(|&(_, cloud)| clouds.get(cloud).is_some_and(|cloud| !cloud.bounds.is_empty()))

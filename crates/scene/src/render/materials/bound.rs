@@ -187,7 +187,7 @@ impl<'a> BoundMaterial<'a> {
             roughness: material.roughness,
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
-            emissive: material.emissive,
+            emissive: material.emission(),
             transmission: material.transmission,
         }
     }

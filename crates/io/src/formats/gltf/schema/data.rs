@@ -71,7 +71,13 @@ objects! {
     PrimitiveExtensions {
         #[serde(rename = "KHR_draco_mesh_compression")]
         draco: Option<Draco>,
+        #[serde(rename = "KHR_materials_variants")]
+        variants: Mappings,
     }
+
+    Mappings { mappings: Vec<Mapping> }
+
+    Mapping(material: Whole, variants: Vec<Whole>) {}
 
     /// Its `attributes` name those of the compressed mesh, not accessors.
     #[derive(Eq, Hash)]
@@ -92,6 +98,12 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The scalar, vector or 4x4 matrix of so many numbers.
+    pub fn of_width(width: usize) -> Self {
+        let kinds = [Self::Scalar, Self::Vec2, Self::Vec3, Self::Vec4];
+        kinds.into_iter().find(|kind| kind.width() == width).unwrap_or(Self::Mat4)
+    }
+
     /// How many numbers an element has.
     pub fn width(self) -> usize {
         match self {

@@ -94,5 +94,11 @@ objects! {
     DocumentExtensions {
         #[serde(rename = "KHR_lights_punctual")]
         punctual: Lights,
+        #[serde(rename = "KHR_materials_variants")]
+        variants: Variants,
     }
+
+    Variants { variants: Vec<Variant> }
+
+    Variant(name: String) {}
 }

@@ -27,7 +27,11 @@ objects! {
         punctual: Option<NodeLight>,
         #[serde(rename = "EXT_mesh_gpu_instancing")]
         instancing: Option<Box<Instancing>>,
+        #[serde(rename = "KHR_node_visibility")]
+        visibility: Visibility,
     }
+
+    Visibility { visible: Option<bool> }
 
     NodeLight(light: Whole) {}
 
@@ -60,7 +64,14 @@ objects! {
 
     Channel(sampler: Whole, target: Target) {}
 
-    Target(path: String) { node: Option<Whole> }
+    Target(path: String) { node: Option<Whole>, extensions: TargetExtensions }
+
+    TargetExtensions {
+        #[serde(rename = "KHR_animation_pointer")]
+        pointer: Option<Pointer>,
+    }
+
+    Pointer(pointer: String) {}
 
     /// An animation's sampler.
     Keys(input: Whole, output: Whole) { interpolation: Interpolation }

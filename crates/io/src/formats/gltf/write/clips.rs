@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use rastrum_math::{DMat4, Vec3, Vec4};
-use rastrum_scene::animation::{Channel, Interpolation, Property, Rig, Skin};
+use rastrum_math::{DMat4, Vec4};
+use rastrum_scene::Scene;
+use rastrum_scene::animation::{Channel, Interpolation, Owner, Property, Skin};
 
 use super::nodes::Written;
 use super::output::{Output, Usage, mend};
 use crate::formats::gltf::accessor::Component;
+use crate::formats::gltf::pointer;
 use crate::formats::gltf::schema::{self, Keys, Target, Whole, push};
 use crate::saver::Saver;
 
@@ -19,20 +21,57 @@ pub(super) fn skin(skin: &Skin, written: &[Written], out: &mut Output) -> Whole 
     push(&mut out.json.skins, schema::Skin { joints, inverse_bind_matrices: Some(matrices) })
 }
 
-pub(super) fn add<'a>(rig: &'a Rig, written: &[Written], out: &mut Output<'a>, saver: &mut Saver) {
-    for clip in &rig.clips {
+/// What `channel` drives in the file, and how many numbers a value has.
+fn targets(
+    scene: &Scene,
+    channel: &Channel,
+    written: &[Written],
+    out: &mut Output,
+) -> Option<(Vec<Target>, usize)> {
+    let (property, index) = (channel.property, channel.node);
+    let plain = |path: &str, nodes: &[Whole]| {
+        nodes
+            .iter()
+            .map(|&node| Target { node: Some(node), path: path.into(), ..Target::default() })
+            .collect()
+    };
+    let pointer = match property.owner() {
+        Owner::Node => {
+            let node = written.get(index)?;
+            match property {
+                Property::Translation => return Some((plain("translation", &[node.index]), 3)),
+                Property::Rotation => return Some((plain("rotation", &[node.index]), 4)),
+                Property::Scale => return Some((plain("scale", &[node.index]), 3)),
+                Property::Weights if node.morphed.is_empty() => return None,
+                Property::Weights => {
+                    return Some((plain("weights", &node.morphed), scene.rig.nodes[index].weights.len()));
+                }
+                _ => pointer::to(property, node.index, false)?,
+            }
+        }
+        Owner::Material => {
+            pointer::to(property, Whole(index), false).filter(|_| index < scene.materials.len())?
+        }
+        Owner::Light => pointer::to(property, Whole(index), false).filter(|_| index < scene.lights.len())?,
+        Owner::Camera => {
+            let is_orthographic = super::fixtures::camera(scene.cameras.get(index)?)?.orthographic.is_some();
+            pointer::to(
+                property,
+                Whole(scene.cameras[..index].iter().filter_map(super::fixtures::camera).count()),
+                is_orthographic,
+            )?
+        }
+    };
+    out.extensions.insert("KHR_animation_pointer");
+    let extensions = schema::TargetExtensions { pointer: Some(schema::Pointer { pointer }) };
+    Some((vec![Target { node: None, path: "pointer".into(), extensions }], property.width()))
+}
+
+pub(super) fn add<'a>(scene: &'a Scene, written: &[Written], out: &mut Output<'a>, saver: &mut Saver) {
+    for clip in &scene.rig.clips {
         let mut json = schema::Animation { name: clip.name.clone(), ..Default::default() };
         for channel in &clip.channels {
-            let Some(node) = written.get(channel.node) else { continue };
-            let whole = std::slice::from_ref(&node.index);
-            let (path, width, targets) = match channel.property {
-                Property::Translation => ("translation", 3, whole),
-                Property::Rotation => ("rotation", 4, whole),
-                Property::Scale => ("scale", 3, whole),
-                Property::Weights if node.morphed.is_empty() => continue,
-                Property::Weights => ("weights", rig.nodes[channel.node].weights.len(), &*node.morphed),
-                _ => continue,
-            };
+            let Some((targets, width)) = targets(scene, channel, written, out) else { continue };
             let Some(sampler) = sampler(channel, width, out) else {
                 saver.warn(format_args!(
                     "a channel of clip \"{}\" has keys that glTF cannot hold, and is left out",
@@ -41,9 +80,7 @@ pub(super) fn add<'a>(rig: &'a Rig, written: &[Written], out: &mut Output<'a>, s
                 continue;
             };
             let sampler = push(&mut json.samplers, sampler);
-            let channel =
-                |&node| schema::Channel { sampler, target: Target { node: Some(node), path: path.into() } };
-            json.channels.extend(targets.iter().map(channel));
+            json.channels.extend(targets.into_iter().map(|target| schema::Channel { sampler, target }));
         }
         if !json.channels.is_empty() {
             out.json.animations.push(json);
@@ -76,7 +113,17 @@ fn sampler<'a>(channel: &'a Channel, width: usize, out: &mut Output<'a>) -> Opti
                 |numbers| Some(Vec4::from(numbers).normalize_or(Vec4::W).to_array()).filter(|_| !is_spline);
             out.accessor(mend(values.as_chunks::<4>().0, unit), Component::F32, Usage::Other)
         }
-        _ => out.accessor::<Vec3>(Cow::Borrowed(bytemuck::cast_slice(values)), Component::F32, Usage::Other),
+        Property::Visible => out.accessor::<u8>(
+            values.iter().map(|&value| u8::from(value != 0.0)).collect(),
+            Component::U8,
+            Usage::Other,
+        ),
+        _ => match width {
+            2 => out.accessor(Cow::Borrowed(values.as_chunks::<2>().0), Component::F32, Usage::Other),
+            3 => out.accessor(Cow::Borrowed(values.as_chunks::<3>().0), Component::F32, Usage::Other),
+            4 => out.accessor(Cow::Borrowed(values.as_chunks::<4>().0), Component::F32, Usage::Other),
+            _ => out.accessor(values.into(), Component::F32, Usage::Other),
+        },
     };
     let interpolation = match interpolation {
         Interpolation::Step => schema::Interpolation::Step,

@@ -2,19 +2,43 @@
 
 use std::collections::HashMap;
 
-use rastrum_math::{Affine2, Vec2, Vec3, Vec4};
-use rastrum_scene::{AlphaMode, ImageId, Map, Material, Sampler, Scene};
+use rastrum_math::{Affine2, Vec2};
+use rastrum_scene::animation::{Owner, Property};
+use rastrum_scene::{AlphaMode, Factor, ImageId, Map, Material, Sampler, Scene};
+use serde_json::{Value, json};
 
 use super::output::{Output, Usage};
-use crate::formats::gltf::schema::{self, Slot, TextureInfo, TextureTransform, Whole, push};
+use crate::formats::gltf::schema::{
+    self, FACTORS, MAPS, TextureInfo, TextureTransform, Whole, default_material, push,
+};
 use crate::formats::gltf::texture::{FILTERS, WRAPS};
-use crate::geometry::color::unit;
 use crate::saver::Saver;
 
 /// Adds all materials in the scene's order, and the images that they use.
 pub(super) fn add<'a>(scene: &'a Scene, out: &mut Output<'a>, saver: &mut Saver) {
-    let mut writer = Writer { scene, out, saver, images: HashMap::new(), textures: HashMap::new() };
-    writer.out.json.materials = scene.materials.iter().map(|material| writer.material(material)).collect();
+    let mut driven: HashMap<usize, Vec<Property>> = HashMap::new();
+    for channel in scene
+        .rig
+        .clips
+        .iter()
+        .flat_map(|clip| &clip.channels)
+        .filter(|channel| channel.property.owner() == Owner::Material)
+    {
+        driven.entry(channel.node).or_default().push(channel.property);
+    }
+    let (images, textures) = Default::default();
+    let mut writer =
+        Writer { scene, out, saver, images, textures, driven: Vec::new(), has_driven_maps: false };
+    for (index, material) in scene.materials.iter().enumerate() {
+        let properties = driven.remove(&index).unwrap_or_default();
+        writer.driven = properties
+            .iter()
+            .filter_map(|property| if let Property::Factor(factor) = property { Some(*factor) } else { None })
+            .collect();
+        writer.has_driven_maps = writer.driven.len() < properties.len();
+        let json = writer.material(material);
+        writer.out.json.materials.push(json);
+    }
 }
 
 /// How many sets of coordinates a mesh in `material` must have.
@@ -28,60 +52,76 @@ struct Writer<'a, 'b, 'c> {
     saver: &'b mut Saver<'c>,
     images: HashMap<ImageId, Option<Whole>>,
     textures: HashMap<(ImageId, Sampler), Whole>,
+    /// What clips drive in the material that is being written.
+    driven: Vec<Factor>,
+    has_driven_maps: bool,
 }
 
 impl Writer<'_, '_, '_> {
     fn material(&mut self, material: &Material) -> schema::Material {
-        let (alpha_mode, alpha_cutoff) = match material.alpha_mode {
-            AlphaMode::Opaque => (schema::AlphaMode::Opaque, None),
-            AlphaMode::Blend => (schema::AlphaMode::Blend, None),
-            AlphaMode::Mask(cutoff) => (schema::AlphaMode::Mask, Some(cutoff.max(0.0))),
+        let (mut json, mut material, default) = (json!({}), material.clone(), default_material());
+        if material.emissive.max_element() > 1.0 {
+            material.emissive_strength *= material.emissive.max_element();
+            material.emissive /= material.emissive.max_element();
+        }
+        if material.ior != 0.0 {
+            material.ior = material.ior.max(1.0);
+        }
+        let alpha_mode = match material.alpha_mode {
+            AlphaMode::Opaque => None,
+            AlphaMode::Mask(_) => Some("MASK"),
+            AlphaMode::Blend => Some("BLEND"),
         };
-        let emissive = if material.emissive.is_finite() { material.emissive } else { Vec3::ZERO };
-        let strength = emissive.max_element().max(1.0);
-        let mut json = schema::Material {
-            name: material.name.clone(),
-            pbr_metallic_roughness: schema::MetallicRoughness {
-                base_color_factor: (material.base_color != Vec4::ONE)
-                    .then(|| material.base_color.map(unit).into()),
-                base_color_texture: self.map(material.base_color_map),
-                metallic_factor: Some(unit(material.metallic)),
-                roughness_factor: Some(unit(material.roughness)),
-                metallic_roughness_texture: self.map(material.metallic_roughness_map),
-            },
-            normal_texture: self.map(material.normal_map),
-            occlusion_texture: self.map(material.occlusion_map),
-            emissive_texture: self.map(material.emissive_map),
-            emissive_factor: (emissive / strength).map(unit).into(),
-            alpha_mode,
-            alpha_cutoff,
-            double_sided: material.double_sided,
-            extensions: Default::default(),
-        };
-        if let Some(info) = &mut json.normal_texture {
-            info.scale = Some(material.normal_scale).filter(|scale| scale.is_finite());
+        let plain = [
+            ("/name", Some(json!(material.name)).filter(|_| !material.name.is_empty())),
+            ("/alphaMode", alpha_mode.map(Value::from)),
+            ("/doubleSided", material.double_sided.then_some(true.into())),
+            (schema::UNLIT, material.unlit.then(|| json!({}))),
+        ];
+        plain
+            .into_iter()
+            .filter_map(|(path, value)| Some((path, value?)))
+            .for_each(|(path, value)| self.set(&mut json, path, value));
+
+        // An unlit material may have no other extension.
+        let is_allowed = |path: &str| !(material.unlit && path.starts_with("/extensions"));
+        for (kind, path) in MAPS.into_iter().filter(|(_, path)| is_allowed(path)) {
+            if let Some(info) = self.map(material.map(kind)) {
+                self.set(&mut json, path, json!(info));
+            }
         }
-        if let Some(info) = &mut json.occlusion_texture {
-            info.strength = Some(unit(material.occlusion_strength));
-        }
-        if strength > 1.0 {
-            json.extensions.emission.emissive_strength = Some(strength);
-            self.out.extensions.insert("KHR_materials_emissive_strength");
-        }
-        if material.unlit {
-            json.extensions.unlit = Some(schema::Unlit {});
-            self.out.extensions.insert("KHR_materials_unlit");
-        } else if material.transmission > 0.0 {
-            json.extensions.transmission = schema::Transmission {
-                transmission_factor: unit(material.transmission),
-                transmission_texture: self.map(material.transmission_map),
-            };
-            self.out.extensions.insert("KHR_materials_transmission");
+        for (factor, path, range) in FACTORS.into_iter().filter(|(_, path, _)| is_allowed(path)) {
+            let numbers = material.factor(factor);
+            let owner = path.rsplit_once('/').map_or("", |(owner, _)| owner);
+            let lacks_map = owner.ends_with("Texture") && json.pointer(owner).is_none();
+            // What a clip drives must be there for its pointer to name.
+            let is_needed = numbers != default.factor(factor) || self.driven.contains(&factor);
+            if is_needed
+                && !lacks_map
+                && !numbers.is_empty()
+                && numbers.iter().all(|number| number.is_finite())
+            {
+                // By way of its digits, or 0.8 would become 0.800000011920929.
+                let tidy = |number: &f32| {
+                    json!(number.clamp(*range.start(), *range.end()).to_string().parse::<f64>().ok())
+                };
+                self.set(
+                    &mut json,
+                    path,
+                    if let [number] = numbers { tidy(number) } else { numbers.iter().map(tidy).collect() },
+                );
+            }
         }
         json
     }
 
-    fn map(&mut self, map: Option<Map>) -> Slot {
+    /// Puts `value` at `path`, and lists the extension that it lies in as used.
+    fn set(&mut self, json: &mut Value, path: &'static str, value: Value) {
+        self.out.extensions.extend(path.strip_prefix("/extensions/").and_then(|rest| rest.split('/').next()));
+        *path.split('/').skip(1).fold(json, |owner, key| &mut owner[key]) = value;
+    }
+
+    fn map(&mut self, map: Option<Map>) -> Option<TextureInfo> {
         let map = map?;
         let mut info = TextureInfo {
             index: self.texture(&map)?,
@@ -91,21 +131,21 @@ impl Writer<'_, '_, '_> {
         let image = &self.scene.images[map.image.0];
         let unit = if map.sampler.in_texels { image.source().size().as_vec2().recip() } else { Vec2::ONE };
         let transform = Affine2::from_scale(unit) * map.transform;
-        if transform != Affine2::IDENTITY && transform.is_finite() {
+        if (transform != Affine2::IDENTITY || self.has_driven_maps) && transform.is_finite() {
             let (u, v) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-            let along = u.try_normalize().unwrap_or(-v.normalize_or(Vec2::Y).perp());
-            if along.dot(v).abs() > 1e-4 * v.length() {
+            if u.dot(v).abs() > 1e-4 * u.length() * v.length() {
                 self.saver.warn(format_args!("glTF cannot hold the shear of texture \"{}\"", image.name()));
             }
+            let ([offset, scale], rotation) = Map { transform, ..map }.transform_parts();
             info.extensions.transform = TextureTransform {
-                offset: transform.translation.into(),
-                rotation: -along.to_angle(),
-                scale: Some([along.dot(u), along.perp_dot(v)]),
+                offset: offset.into(),
+                rotation,
+                scale: Some(scale.into()),
                 tex_coord: None,
             };
             self.out.extensions.insert("KHR_texture_transform");
         }
-        Some(info.into())
+        Some(info)
     }
 
     fn texture(&mut self, map: &Map) -> Option<Whole> {

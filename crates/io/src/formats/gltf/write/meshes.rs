@@ -1,7 +1,7 @@
 //! Meshes, with the values that glTF forbids mended.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use bytemuck::Pod;
 use rastrum_math::{Vec3, Vec4};
@@ -13,7 +13,7 @@ use super::materials::uv_sets;
 use super::output::{Output, Usage, mend};
 use crate::formats::gltf::accessor::Component;
 use crate::formats::gltf::indices::Mode;
-use crate::formats::gltf::schema::{self, Primitive, Whole, push};
+use crate::formats::gltf::schema::{self, Mapping, Primitive, Whole, push};
 use crate::geometry::color;
 use crate::saver::Saver;
 
@@ -25,31 +25,50 @@ pub(super) struct Deformation {
     pub joint_count: usize,
 }
 
+type Choices = BTreeMap<(usize, usize), Vec<Whole>>;
+
 /// Writes each mesh once, however many objects use it.
 pub(super) struct Meshes<'a> {
     scene: &'a Scene,
     deformers: HashMap<MeshId, &'a Deformer>,
     primitives: HashMap<(MeshId, Deformation), Option<Primitive>>,
-    written: HashMap<(&'a [Part], Deformation), Option<Whole>>,
+    /// For each object that variants change: each part, a material that it may get, and the variants that give that.
+    variants: HashMap<usize, Choices>,
+    written: HashMap<(&'a [Part], Choices, Deformation), Option<Whole>>,
 }
 
 impl<'a> Meshes<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let deformers = scene.rig.deformers.iter().map(|deformer| (deformer.mesh, deformer)).collect();
-        Self { scene, deformers, primitives: HashMap::new(), written: HashMap::new() }
+        let mut variants: HashMap<_, Choices> = HashMap::new();
+        for (index, variant) in scene.variants.iter().enumerate() {
+            for change in variant.changes.iter().filter(|change| change.material.0 < scene.materials.len()) {
+                variants
+                    .entry(change.object)
+                    .or_default()
+                    .entry((change.part, change.material.0))
+                    .or_default()
+                    .push(Whole(index));
+            }
+        }
+        Self { scene, deformers, variants, primitives: HashMap::new(), written: HashMap::new() }
     }
 
-    /// The glTF mesh of `parts`, or `None` if they draw nothing.
+    /// The glTF mesh of the object at `object`, or `None` if it draws nothing.
     pub fn index(
         &mut self,
-        parts: &'a [Part],
+        object: usize,
         deformation: Deformation,
         out: &mut Output<'a>,
         saver: &mut Saver,
     ) -> Option<Whole> {
-        *self.written.entry((parts, deformation)).or_insert_with(|| {
+        let (parts, choices) =
+            (&self.scene.objects[object].parts, self.variants.remove(&object).unwrap_or_default());
+        *self.written.entry((parts, choices.clone(), deformation)).or_insert_with(|| {
             let mut primitives = Vec::new();
-            for part in parts.iter().filter(|part| part.mesh.0 < self.scene.meshes().len()) {
+            for (nth, part) in
+                parts.iter().enumerate().filter(|(_, part)| part.mesh.0 < self.scene.meshes().len())
+            {
                 let mesh = self.scene.mesh(part.mesh);
                 let deformer = self.deformers.get(&part.mesh).copied();
                 let shared = self.primitives.entry((part.mesh, deformation));
@@ -59,15 +78,27 @@ impl<'a> Meshes<'a> {
                     continue;
                 };
                 let material = self.scene.materials.get(part.material.0);
-                let sets = material.map_or(0, uv_sets).max(if mesh.second_uvs.is_empty() { 0 } else { 2 });
+                let choices = choices.range((nth, 0)..(nth + 1, 0));
+                let materials = choices
+                    .clone()
+                    .map(|(&(_, material), _)| &self.scene.materials[material])
+                    .chain(material);
+                let sets =
+                    materials.map(uv_sets).fold(if mesh.second_uvs.is_empty() { 0 } else { 2 }, usize::max);
                 for &name in &["TEXCOORD_0", "TEXCOORD_1"][..sets] {
                     shared
                         .attributes
                         .entry(name.into())
                         .or_insert_with(|| out.zeros(mesh.positions.len(), Component::F32, 2));
                 }
-                primitives
-                    .push(Primitive { material: material.map(|_| Whole(part.material.0)), ..shared.clone() });
+                let mut primitive =
+                    Primitive { material: material.map(|_| Whole(part.material.0)), ..shared.clone() };
+                let mappings = choices.map(|(&(_, material), variants)| Mapping {
+                    material: Whole(material),
+                    variants: variants.clone(),
+                });
+                primitive.extensions.variants.mappings = mappings.collect();
+                primitives.push(primitive);
             }
             (!primitives.is_empty())
                 .then(|| push(&mut out.json.meshes, schema::Mesh { primitives, ..Default::default() }))

@@ -13,7 +13,7 @@ use std::io::Write;
 use percent_encoding::{CONTROLS, utf8_percent_encode};
 use rastrum_scene::{Scene, Up};
 
-use super::schema::{Buffer, Whole};
+use super::schema::{Buffer, Variant, Whole};
 use super::{Result, container};
 use crate::saver::Saver;
 use crate::{Cause, Format};
@@ -28,7 +28,13 @@ pub(crate) fn write(scene: &Scene, format: Format, file: &mut dyn Write, saver: 
     let mut out = Output::default();
     materials::add(scene, &mut out, saver);
     let written = nodes::add(scene, &mut out, saver)?;
-    clips::add(&scene.rig, &written, &mut out, saver);
+    clips::add(scene, &written, &mut out, saver);
+
+    if !scene.variants.is_empty() {
+        out.json.extensions.variants.variants =
+            scene.variants.iter().map(|variant| Variant { name: variant.name.clone() }).collect();
+        out.extensions.insert("KHR_materials_variants");
+    }
 
     let (mut json, pieces) = out.finish();
     let length: usize = pieces.iter().map(|piece| piece.len()).sum();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rastrum_math::{DAffine3, DQuat, DVec3};
 use rastrum_scene::Scene;
-use rastrum_scene::animation::{Attached, Attachment, Placement};
+use rastrum_scene::animation::{Attached, Attachment, Placement, Property};
 
 use super::meshes::{Deformation, Meshes};
 use super::output::Output;
@@ -17,6 +17,8 @@ use crate::saver::Saver;
 /// Where a node of the rig went.
 pub(super) struct Written {
     pub index: Whole,
+    /// Whether it or a node above it is hidden.
+    is_hidden: bool,
     /// The nodes that hold the meshes whose morph targets it weighs.
     pub morphed: Vec<Whole>,
 }
@@ -32,7 +34,22 @@ pub(super) fn add<'a>(scene: &'a Scene, out: &mut Output<'a>, saver: &mut Saver)
     let mut written: Vec<Written> = Vec::new();
     for node in &scene.rig.nodes {
         let parent = node.parent.and_then(|parent| written.get(parent)).map(|parent| parent.index);
-        written.push(Written { index: tree.add(&node.name, parent, node.placement)?, morphed: Vec::new() });
+        let index = tree.add(&node.name, parent, node.placement)?;
+        tree.set_visibility(index, node.hidden.then_some(false));
+        let is_hidden = node.hidden
+            || node.parent.and_then(|parent| written.get(parent)).is_some_and(|parent| parent.is_hidden);
+        written.push(Written { index, is_hidden, morphed: Vec::new() });
+    }
+    for channel in scene
+        .rig
+        .clips
+        .iter()
+        .flat_map(|clip| &clip.channels)
+        .filter(|channel| channel.property == Property::Visible)
+    {
+        if let Some(node) = written.get(channel.node) {
+            tree.set_visibility(node.index, Some(!scene.rig.nodes[channel.node].hidden));
+        }
     }
     add_objects(scene, &mut written, &mut tree, saver)?;
     add_fixtures(scene, &written, &mut tree, saver)?;
@@ -63,12 +80,16 @@ fn add_objects<'a>(
             target_count: weights.len(),
             joint_count: skin.map_or(0, |(_, skin)| skin.joints.len()),
         };
-        let Some(mesh) = meshes.index(&object.parts, deformation, tree.out, saver) else { continue };
+        let Some(mesh) = meshes.index(nth, deformation, tree.out, saver) else { continue };
         let carrier = attached.map(|(node, ..)| written[node].index);
         let offset = attached.map_or(object.transform, |(_, offset, _)| offset);
-        let is_free = |node: &Node| node.mesh.is_none() && (node.name == object.name || node.name.is_empty());
+        let hides_itself = object.hidden && !attached.is_some_and(|(node, ..)| written[node].is_hidden);
+        let is_free = |node: &Node| {
+            !hides_itself && node.mesh.is_none() && (node.name == object.name || node.name.is_empty())
+        };
         let index = tree.carrier(is_free, &object.name, carrier, offset)?;
         (tree.node(index).mesh, tree.node(index).name) = (Some(mesh), object.name.clone());
+        tree.set_visibility(index, hides_itself.then_some(false));
         if let Some((node, ..)) = attached.filter(|_| !weights.is_empty()) {
             tree.node(index).weights = weights.into();
             written[node].morphed.push(index);
@@ -115,6 +136,13 @@ fn add_fixtures(scene: &Scene, written: &[Written], tree: &mut Tree, saver: &mut
 impl Tree<'_, '_> {
     fn node(&mut self, index: Whole) -> &mut Node {
         &mut self.out.json.nodes[index.0]
+    }
+
+    fn set_visibility(&mut self, index: Whole, visible: Option<bool>) {
+        if visible.is_some() {
+            self.node(index).extensions.visibility.visible = visible;
+            self.out.extensions.insert("KHR_node_visibility");
+        }
     }
 
     /// A node for something that lies `offset` from `parent`, or from the world: `parent` itself if that `is_free`.

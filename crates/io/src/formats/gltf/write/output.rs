@@ -62,8 +62,7 @@ impl<'a> Output<'a> {
 
     /// An accessor without a view, whose numbers are all zero.
     pub fn zeros(&mut self, count: usize, component: Component, width: usize) -> Whole {
-        let kinds = [Kind::Scalar, Kind::Vec2, Kind::Vec3, Kind::Vec4];
-        let kind = kinds.into_iter().find(|kind| kind.width() == width).unwrap_or(Kind::Mat4);
+        let kind = Kind::of_width(width);
         let accessor = Accessor {
             component_type: Whole(component as usize),
             count: Whole(count),
