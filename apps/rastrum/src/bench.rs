@@ -45,7 +45,7 @@ impl Bench {
 
     fn time_model(&self, file: &Path) -> Outcome<Timings> {
         let (mut job, mut scene, frames) =
-            (self.shot.job(), self.loading.load(file)?.scene, self.frames as usize);
+            (self.shot.job()?, self.loading.load(file)?.scene, self.frames as usize);
         job.pose(&mut scene).map_err(|cause| cause.in_file(file))?;
         terminal::warnings(file, scene.prepare(&job.settings));
         if let Aim::Around(viewpoints) = &mut job.aim {
@@ -61,10 +61,10 @@ impl Bench {
     /// A demo's frame includes its update.
     fn time_demo(&self, mut demo: Box<dyn Demo>) -> Outcome<Timings> {
         let staged = demo.stage().map(|stage| {
-            let job = self.shot.job_on(stage);
+            let job = self.shot.job_on(stage)?;
             let mut scene = stage.scene.clone();
             job.pose(&mut scene)?;
-            job.aim.views(&scene, &job.framing, job.size).map(|views| (views[0].camera, job.settings))
+            Outcome::Ok((job.aim.views(&scene, &job.framing, job.size)?[0].camera, job.settings))
         });
         let (staged, mut canvas) = (staged.transpose()?, Canvas::new(self.shot.size, Format::Rgba8Srgb)?);
         Timings::of(self.frames as usize, |renderer, frame| {

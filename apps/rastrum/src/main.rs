@@ -1,5 +1,7 @@
 //! The `rastrum` program: arguments and wiring. Each subcommand is a module.
 
+mod appearance;
+mod bar;
 mod bench;
 mod convert;
 mod demos;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rastrum_capture::{Aim, Channels, Event, OutputPattern, Product, RenderJob, read_cameras};
 use rastrum_gallery::Demo;
 use rastrum_io::{AnimationFormat, Inputs, Picture, PictureFormat};
 use rastrum_scene::{Canvas, Format};
 
+use crate::bar::Bar;
 use crate::loading::Loading;
 use crate::shot::{MOST_FRAMES, Shot};
 use crate::{Outcome, terminal};
@@ -19,7 +19,7 @@ pub struct Render {
     /// The models to read: .gltf, .glb, .obj, .stl or .ply
     #[arg(id = "FILE", required_unless_present = "demo", conflicts_with = "demo")]
     files: Vec<PathBuf>,
-    /// The .png, .jpg or .webp to write. {stem}, {ext} and {parent} stand for parts of each model's path
+    /// The .png, .jpg, .webp or .exr to write. {stem}, {ext} and {parent} stand for parts of each model's path
     #[arg(long, short, value_name = "PATH")]
     output: PathBuf,
     #[command(flatten)]
@@ -62,14 +62,15 @@ struct Series {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let (output, inputs) = (OutputPattern::new(&self.output), Inputs::from_iter(&self.series.cameras));
+        let (output, illumination) = (OutputPattern::new(&self.output), self.shot.appearance.illumination());
+        let inputs = Inputs::from_iter(self.series.cameras.iter().chain(illumination.input()));
         if let Some((name, demo)) = self.shot.open_demo(self.series == Series::default())? {
             return self.save_demo(demo, &output.for_model(&name)?, &inputs);
         }
-        let job = self.extended(self.shot.job(), &output)?;
-        let bar = progress_bar(self.files.len() * job.aim.count())?;
+        let mut job = self.extended(self.shot.job()?, &output)?;
+        let bar = Bar::new(&mut job, self.files.len())?;
         let report = |model: &Path, event| match event {
-            Event::Progress(views) => bar.inc(views as u64),
+            Event::Progress(views) => bar.finish_pictures(views),
             Event::Warning(warning) => bar.suspend(|| terminal::warnings(model, [warning])),
             Event::Failed(error) if error.path() == Some(model) => bar.suspend(|| terminal::error(error)),
             Event::Failed(error) => {
@@ -80,7 +81,7 @@ impl Render {
             (0, _) => Ok(()),
             // Its error is printed, and there is nothing to sum up.
             (_, 1) => {
-                bar.finish_and_clear();
+                drop(bar);
                 std::process::exit(1)
             }
             (failed, all) => Err(format!("{failed} of {all} models failed").into()),
@@ -89,10 +90,11 @@ impl Render {
 
     fn save_demo(&self, mut demo: Box<dyn Demo>, output: &OutputPattern, inputs: &Inputs) -> Outcome {
         if let Some(stage) = demo.stage() {
-            let (job, mut scene) = (self.extended(self.shot.job_on(stage), output)?, stage.scene.clone());
-            let bar = progress_bar(job.aim.count())?;
+            let (mut job, mut scene) =
+                (self.extended(self.shot.job_on(stage)?, output)?, stage.scene.clone());
+            let bar = Bar::new(&mut job, 1)?;
             job.pose(&mut scene)?;
-            return Ok(job.save(&scene, output, inputs, &|| bar.inc(1))?);
+            return Ok(job.save(&scene, output, inputs, &|| bar.finish_pictures(1))?);
         }
         let mut canvas = Canvas::new(self.shot.size, Format::Rgba8Srgb)?;
         demo.draw(canvas.target())?;
@@ -134,13 +136,4 @@ impl Render {
         }
         Ok(job)
     }
-}
-
-/// A bar that shows only on a terminal, and only for several pictures.
-fn progress_bar(pictures: usize) -> Outcome<ProgressBar> {
-    if pictures < 2 {
-        return Ok(ProgressBar::hidden());
-    }
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} pictures, {eta} left")?;
-    Ok(ProgressBar::new(pictures as u64).with_style(style).with_finish(ProgressFinish::AndClear))
 }

@@ -3,17 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use rastrum_math::UVec2;
-use rastrum_scene::{Format, Framing, Renderer, Scene, Settings, Target, Up};
+use rastrum_scene::{
+    Canvas, Format, Framing, Progress, Renderer, Scene, Settings, Shading, Target, ToneMap, Up,
+};
 
 use crate::in_flight::for_each_picture;
 use crate::{Aim, Channels, OutputPattern, View, choose, not_drawn};
-use rastrum_io::{Animation, AnimationFormat, Cause, Error, Inputs, Picture, PictureFormat};
+use rastrum_io::{Animation, AnimationFormat, Cause, Error, Inputs, LinearPicture, Picture, PictureFormat};
 
 /// What a [`RenderJob`] writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Product {
-    /// A PNG, JPEG or WebP for each view. With several, the output needs `{frame}`.
+    /// A PNG, JPEG, WebP or OpenEXR for each view. The last holds linear light, without a tone map.
+    /// With several, the output needs `{frame}`.
     #[default]
     Pictures,
     /// One looping GIF or animated PNG, with a frame for each view.
@@ -63,6 +66,10 @@ pub struct RenderJob {
     pub animation: Option<String>,
     /// For [`Self::pose`]: seconds into the animation. With neither, the scene stays at rest.
     pub time: Option<f64>,
+    /// For [`Self::pose`]: the variant of the materials, by its number from 0 or by its name.
+    pub variant: Option<String>,
+    /// Hears how slow pictures get on.
+    pub progress: Progress,
 }
 
 impl Default for RenderJob {
@@ -77,17 +84,26 @@ impl Default for RenderJob {
             up: None,
             animation: None,
             time: None,
+            variant: None,
+            progress: Progress::default(),
         }
     }
 }
 
 impl RenderJob {
-    /// Gives `scene` the job's up axis, and moves it to the job's time.
+    /// Gives `scene` the job's up axis and variant, and moves it to the job's time.
     ///
     /// # Errors
-    /// If the scene has no such animation.
+    /// If the scene has no such animation or variant.
     pub fn pose(&self, scene: &mut Scene) -> Result<(), Cause> {
         scene.up = self.up.unwrap_or(scene.up);
+        if let Some(wanted) = &self.variant {
+            scene.select_variant(Some(choose(
+                "variant",
+                wanted,
+                scene.variants.iter().map(|variant| variant.name.as_str()),
+            )?));
+        }
         if let Some(wanted) = &self.animation {
             let clip = choose("animation", wanted, scene.rig.clips.iter().map(|clip| clip.name.as_str()))?;
             scene.rig.play_only(clip);
@@ -114,7 +130,14 @@ impl RenderJob {
             return Err(Cause::ReplacesInput.in_file(path));
         }
         let views = self.aim.views(scene, &self.framing, self.size)?;
-        let mut session = Session { scene, views, settings: self.settings.clone(), inputs, drawn };
+        let mut session = Session {
+            scene,
+            views,
+            settings: self.settings.clone(),
+            inputs,
+            drawn,
+            progress: &self.progress,
+        };
         if self.fit_points
             && matches!(self.aim, Aim::Around(_))
             && !matches!(self.product, Product::DataSet(_))
@@ -179,6 +202,7 @@ pub(crate) struct Session<'a> {
     pub settings: Settings,
     pub inputs: &'a Inputs,
     drawn: &'a (dyn Fn() + Sync),
+    progress: &'a Progress,
 }
 
 impl Session<'_> {
@@ -189,8 +213,22 @@ impl Session<'_> {
 
     pub fn save_picture(&self, renderer: &mut Renderer, nth: usize, path: &Path) -> Result<(), Error> {
         let View { camera, size } = self.views[nth];
-        let canvas = renderer.picture(self.scene, &camera, &self.settings, size).map_err(not_drawn)?;
-        Picture { size, rgba: canvas.bytes() }.save(path, self.inputs)?;
+        let (mut settings, mut format) = (self.settings.clone(), Format::Rgba8Srgb);
+        match PictureFormat::of_path(path)? {
+            PictureFormat::Exr if settings.shading == Shading::Pbr => {
+                (settings.tone_map, format) = (ToneMap::None, Format::Rgba32Float)
+            }
+            // Drawn over white, it is blended as on any other background.
+            PictureFormat::Jpeg => settings.background = over_white(settings.background),
+            _ => {}
+        }
+        let mut canvas = Canvas::new(size, format).map_err(|error| not_drawn(error.into()))?;
+        renderer.set_progress(self.progress.clone());
+        renderer.render(self.scene, &camera, &settings, canvas.target()).map_err(not_drawn)?;
+        match format {
+            Format::Rgba32Float => LinearPicture { size, rgba: canvas.floats() }.save(path, self.inputs)?,
+            _ => Picture { size, rgba: canvas.bytes() }.save(path, self.inputs)?,
+        }
         (self.drawn)();
         Ok(())
     }
@@ -200,7 +238,8 @@ impl Session<'_> {
         if self.views.iter().any(|view| view.size != size) {
             return Err(Cause::invalid("an animation's views must all have one size").in_file(path));
         }
-        let has_alpha = self.settings.background[3] < u8::MAX;
+        renderer.set_progress(self.progress.clone());
+        let has_alpha = self.settings.background[3] < u8::MAX && !self.settings.shows_environment;
         let animation = Animation { size, frames: self.views.len() as u32, frames_per_second, has_alpha };
         animation.save(path, self.inputs, |frame, pixels| {
             let target =
@@ -211,4 +250,9 @@ impl Session<'_> {
             Ok(())
         })
     }
+}
+
+fn over_white([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+    [red, green, blue, u8::MAX]
+        .map(|value| u8::MAX - (f32::from(u8::MAX - value) * f32::from(alpha) / 255.0).round() as u8)
 }

@@ -34,9 +34,11 @@ pub use limits::{Limit, Limits};
 pub use loading::{EncodedImage, Entry, MemoryFiles, Resolver};
 pub use output::{Inputs, OutputFile, folder_of};
 #[cfg(feature = "pictures")]
-pub use pictures::{Animation, AnimationFormat, NpyElement, Picture, PictureFormat, encode_npy, save_npy};
+pub use pictures::{
+    Animation, AnimationFormat, LinearPicture, NpyElement, Picture, PictureFormat, encode_npy, save_npy,
+};
 #[cfg(feature = "scene")]
 pub use scene::{
     AnimationInfo, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode, load,
-    load_bytes, load_with, save,
+    load_bytes, load_environment, load_with, save,
 };

@@ -49,6 +49,12 @@ impl VectorLevel {
         BEST.get_or_init(choose).clone()
     }
 
+    /// This level, or the next lower one that the processor has, for [`dispatch!`](rastrum_math::lanes::dispatch) to
+    /// run lanes of your own at.
+    pub fn token(self) -> Level {
+        self.or_lower().1
+    }
+
     /// The highest level up to this one that the processor has, and the proof that it does.
     pub(crate) fn or_lower(self) -> (Self, Level) {
         let lower = Self::NAMED.into_iter().rev().filter(|(level, _)| *level <= self);

@@ -1,7 +1,6 @@
 //! The options that `render` and `bench` share: what is drawn, from where, and how.
 
 mod aiming;
-mod appearance;
 
 use std::path::PathBuf;
 
@@ -11,7 +10,7 @@ use rastrum_math::UVec2;
 use rastrum_scene::Settings;
 
 pub use self::aiming::Aiming;
-use self::appearance::Appearance;
+use crate::appearance::Appearance;
 use crate::{Outcome, values};
 
 /// The most frames or views of one model.
@@ -35,39 +34,43 @@ pub struct Shot {
     /// Play only this animation, by its number from 0 or its name
     #[arg(long, value_name = "N|NAME")]
     animation: Option<String>,
+    /// Use this variant of the model's materials, by its number from 0 or its name; `rastrum info` lists them
+    #[arg(long, value_name = "N|NAME", conflicts_with = "demo")]
+    variant: Option<String>,
     #[command(flatten)]
     pub aiming: Aiming,
     #[command(flatten)]
-    appearance: Appearance,
+    pub appearance: Appearance,
 }
 
 impl Shot {
     /// The job of drawing one picture of a model.
-    pub fn job(&self) -> RenderJob {
-        RenderJob {
+    pub fn job(&self) -> Outcome<RenderJob> {
+        self.job_from(Settings::default())
+    }
+
+    fn job_from(&self, settings: Settings) -> Outcome<RenderJob> {
+        Ok(RenderJob {
             aim: self.aiming.aim(),
             framing: self.aiming.framing(),
             size: self.size,
-            settings: self.appearance.applied_to(Settings::default()),
+            settings: self.appearance.applied_to(settings)?,
             fit_points: self.appearance.point_size.is_none(),
             up: self.aiming.up,
             animation: self.animation.clone(),
             time: self.time,
+            variant: self.variant.clone(),
             ..RenderJob::default()
-        }
+        })
     }
 
     /// The same for a demo, whose own camera and settings stand where no option is given.
-    pub fn job_on(&self, stage: &Stage) -> RenderJob {
-        let mut job = RenderJob {
-            settings: self.appearance.applied_to(stage.settings.clone()),
-            fit_points: false,
-            ..self.job()
-        };
+    pub fn job_on(&self, stage: &Stage) -> Outcome<RenderJob> {
+        let mut job = RenderJob { fit_points: false, ..self.job_from(stage.settings.clone())? };
         if self.aiming == Aiming::default() {
             job.aim = Aim::Given(vec![View { camera: stage.camera(self.size), size: self.size }]);
         }
-        job
+        Ok(job)
     }
 
     /// The demo that was asked for, with its keys typed and at its time. `is_plain` says that the

@@ -7,7 +7,7 @@ use std::error::Error;
 use std::fmt::{self, Debug};
 use std::io::Cursor;
 
-use rastrum_math::UVec2;
+use rastrum_math::{UVec2, Vec3, srgb_byte_to_linear};
 use rastrum_scene::{ImageSource, Pixels};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
@@ -34,6 +34,18 @@ impl EncodedImage {
             return Err(Cause::invalid("the picture has no pixels"));
         }
         Ok(Self { file, size })
+    }
+
+    /// The colours in linear light: floats as they are, and bytes as sRGB.
+    pub(crate) fn radiance(&self) -> Result<Vec<Vec3>, Cause> {
+        #[cfg(feature = "more-images")]
+        if let Ok(image::ImageFormat::Hdr | image::ImageFormat::OpenExr) = image::guess_format(&self.file) {
+            let decode = || Decoded::Ok(image::DynamicImage::from_decoder(other_decoder(&self.file)?)?);
+            return Ok(bytemuck::cast_slice(&decode().map_err(Cause::invalid)?.into_rgb32f()).to_vec());
+        }
+        let Pixels { has_alpha, bytes, .. } = self.decode().map_err(Cause::Invalid)?;
+        let linear = |texel: &[u8]| Vec3::from([0, 1, 2].map(|channel| srgb_byte_to_linear(texel[channel])));
+        Ok(bytes.chunks_exact(3 + usize::from(has_alpha)).map(linear).collect())
     }
 
     /// The texels, and how many bytes each has: grey or RGB, with or without alpha.
@@ -73,7 +85,7 @@ impl EncodedImage {
 }
 
 const UNKNOWN: &str = match cfg!(feature = "more-images") {
-    true => "it is not a PNG, JPEG, WebP, GIF, BMP or TGA picture",
+    true => "it is not a PNG, JPEG, WebP, GIF, BMP, TGA, HDR or EXR picture",
     false => {
         "it is not a PNG, JPEG or WebP picture, and other formats need the feature `more-images` of rastrum-io"
     }
@@ -116,7 +128,9 @@ fn other_decoder(file: &[u8]) -> Decoded<impl image::ImageDecoder> {
     use image::{ImageFormat, ImageReader};
     // TGA alone has no signature.
     let format = image::guess_format(file).ok().filter(|&format| format != ImageFormat::Ico);
-    let reader = ImageReader::with_format(Cursor::new(file), format.unwrap_or(ImageFormat::Tga));
+    let mut reader = ImageReader::with_format(Cursor::new(file), format.unwrap_or(ImageFormat::Tga));
+    // Callers check the size against limits of their own.
+    reader.no_limits();
     reader.into_decoder().map_err(|error| if format.is_some() { error.into() } else { UNKNOWN.into() })
 }
 

@@ -1,10 +1,12 @@
 //! Pictures, animations and arrays, written from plain slices.
 
 mod animation;
+mod linear;
 mod npy;
 mod palette;
 mod still;
 
 pub use animation::{Animation, AnimationFormat};
+pub use linear::LinearPicture;
 pub use npy::{NpyElement, encode_npy, save_npy};
 pub use still::{Picture, PictureFormat};

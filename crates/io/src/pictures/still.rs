@@ -1,13 +1,13 @@
-//! Single pictures: PNG, JPEG and WebP.
+//! Single pictures from bytes.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
-use rastrum_math::UVec2;
+use rastrum_math::{UVec2, srgb_byte_to_linear};
 
 use crate::format::by_extension;
-use crate::{Cause, Error, Inputs, OutputFile};
+use crate::{Cause, Error, Inputs, LinearPicture, OutputFile};
 
 const JPEG_QUALITY: u8 = 92;
 
@@ -21,6 +21,8 @@ pub enum PictureFormat {
     Jpeg,
     /// Lossless WebP, with alpha if any pixel needs it.
     WebP,
+    /// OpenEXR. [`LinearPicture`] writes it with light that is brighter than white.
+    Exr,
 }
 
 impl PictureFormat {
@@ -29,7 +31,13 @@ impl PictureFormat {
     /// # Errors
     /// If it names none.
     pub fn of_path(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let choices = [("png", Self::Png), ("jpg", Self::Jpeg), ("jpeg", Self::Jpeg), ("webp", Self::WebP)];
+        let choices = [
+            ("png", Self::Png),
+            ("jpg", Self::Jpeg),
+            ("jpeg", Self::Jpeg),
+            ("webp", Self::WebP),
+            ("exr", Self::Exr),
+        ];
         by_extension(path.as_ref(), "picture", &choices)
     }
 
@@ -39,6 +47,7 @@ impl PictureFormat {
             [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
             [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(Self::WebP),
+            [0x76, 0x2f, 0x31, 0x01, ..] => Some(Self::Exr),
             _ => None,
         }
     }
@@ -117,6 +126,14 @@ impl Picture<'_> {
                         other => io::Error::other(other),
                     },
                 )?;
+            }
+            PictureFormat::Exr => {
+                let linear = |&[red, green, blue, alpha]: &[u8; 4]| {
+                    [red, green, blue, u8::MAX]
+                        .map(|byte| srgb_byte_to_linear(byte) * f32::from(alpha) / 255.0)
+                };
+                LinearPicture { size: self.size, rgba: &pixels.iter().flat_map(linear).collect::<Vec<_>>() }
+                    .encode(out)?;
             }
             PictureFormat::WebP => {
                 let color =

@@ -9,4 +9,5 @@ mod refusals;
 mod solids;
 mod spheres;
 mod surfaces;
+mod tangents;
 mod tubes;

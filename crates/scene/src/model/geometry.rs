@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rastrum_math::Bounds;
 use rastrum_mesh::Mesh;
 
-use super::pick::TriangleTree;
+use super::tree::TriangleTree;
 use crate::once::{Prepared, get_or_make};
 
 #[derive(Clone, Debug, Default)]

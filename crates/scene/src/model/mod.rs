@@ -1,16 +1,19 @@
 //! What a model file holds, and what can be asked of it without drawing.
 
 pub mod animation;
+pub(crate) mod environment;
 mod framing;
 mod geometry;
 mod image;
 mod light;
 mod maps;
 mod material;
-mod pick;
+pub(crate) mod pick;
 mod scene;
+pub(crate) mod tree;
 mod variants;
 
+pub use environment::Environment;
 pub use framing::{Fit, Framing, Viewpoint};
 pub(crate) use geometry::Geometry;
 pub use image::{Image, ImageSource, Pixels};

@@ -1,12 +1,9 @@
 //! Finding what a ray hits first.
 
-mod tree;
-
 use rastrum_math::{DAffine3, DVec3, Ray};
 use rastrum_mesh::Topology;
 
 use crate::Scene;
-pub(crate) use tree::TriangleTree;
 
 /// From about this many triangles on, making a tree takes more than a millisecond.
 const SLOW_TO_SORT: usize = 50_000;
@@ -78,7 +75,7 @@ impl Scene {
 
 /// An object that is scaled to nothing along one axis is still drawn, but its transform has no
 /// inverse. This gives that axis a length too small to see.
-fn thickened(mut transform: DAffine3) -> DAffine3 {
+pub(crate) fn thickened(mut transform: DAffine3) -> DAffine3 {
     let axes = &mut transform.matrix3;
     if let Some(flat) = (0..3).find(|&axis| axes.col(axis) == DVec3::ZERO) {
         let normal = axes.col((flat + 1) % 3).cross(axes.col((flat + 2) % 3));

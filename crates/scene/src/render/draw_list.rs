@@ -20,6 +20,7 @@ pub enum Phase {
     /// After the scene's opaque parts, and before all that is see-through.
     Opaque,
     /// Among the see-through parts, which are drawn from the farthest on, as if it were at this point of the world.
+    /// Above draft quality, its fragments are sorted with theirs at each pixel if it has one of the alpha blends.
     Transparent(DVec3),
     /// After everything else.
     Overlay,
@@ -31,7 +32,8 @@ pub enum Phase {
 /// [`Camera::to_clip`], gives linear light, and passes the depth test with `Less`. The list adapts it to the frame.
 /// Like all else, it is cut off at the camera's near and far planes.
 pub struct DrawList<'a> {
-    /// The parts that may be seen, in the scene's order. Remove one to hide it, or to draw it in a way of your own.
+    /// The parts that may be seen, in the scene's order. Remove one to draw it in a way of your own: it still casts
+    /// its shadow. One whose state you change is rasterized even at high quality.
     pub parts: Vec<DrawPart<'a>>,
     pub(super) scene: &'a Scene,
     pub(super) settings: &'a Settings,
@@ -90,14 +92,28 @@ impl<'a> DrawList<'a> {
     /// # Errors
     /// If one names a mesh or material that is missing.
     pub fn add_guides(&mut self, guides: &'a Scene) -> Result<(), Error> {
-        let Settings { texture_filter, point_size, line_width, .. } = *self.settings;
-        let plain = Settings { texture_filter, point_size, line_width, ..Settings::default() };
+        let Settings { quality, texture_filter, point_size, line_width, .. } = *self.settings;
+        let plain = Settings { quality, texture_filter, point_size, line_width, ..Settings::default() };
         self.add_scene(guides, &plain, Purpose::Guide { is_linear: self.is_linear() })
     }
 
     /// Whether the frame mixes colours in linear light, and not as sRGB values.
     pub(super) fn is_linear(&self) -> bool {
         self.settings.shading == Shading::Pbr
+    }
+
+    /// Every part of the scene, since one that is out of sight still casts a shadow.
+    pub(super) fn all_parts(&self) -> impl Iterator<Item = DrawPart<'a>> {
+        let (view, bound) = ((&self.view, false), (&self.materials[..], 0));
+        (0..self.scene.objects.len())
+            .flat_map(move |index| DrawPart::of_object(self.scene, index, view, self.settings, bound))
+    }
+
+    /// Whether [`Quality::High`](super::Quality::High) traces `part`, and does not rasterize it.
+    pub(super) fn is_traced(&self, part: &DrawPart) -> bool {
+        part.has_faces()
+            && part.object().is_some()
+            && part.has_stock_state(&self.materials[part.bound], self.settings)
     }
 
     fn add_scene(&mut self, scene: &'a Scene, settings: &Settings, purpose: Purpose) -> Result<(), Error> {
@@ -112,8 +128,13 @@ impl<'a> DrawList<'a> {
         let objects = (0..scene.objects.len()).into_par_iter().with_min_len(PER_TASK);
         let (view, bound) = (&self.view, (&self.materials[..], first));
         self.parts.par_extend(
-            objects.flat_map_iter(|index| DrawPart::of_object(scene, index, view, settings, bound)),
+            objects.flat_map_iter(|index| DrawPart::of_object(scene, index, (view, true), settings, bound)),
         );
+        if purpose == Purpose::Shade(Shading::Pbr) {
+            let lacking: Vec<_> =
+                self.parts.iter().filter(|part| part.geometry.lacks_tangents(part.material())).collect();
+            lacking.par_iter().for_each(|part| _ = part.geometry.mesh_for(part.material()));
+        }
         Ok(())
     }
 }

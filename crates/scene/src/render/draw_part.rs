@@ -6,7 +6,7 @@ use rastrum_raster::{BlendState, CompareFunction, CullMode, Draw, FrontFace, Sha
 
 use super::materials::BoundMaterial;
 use super::view::View;
-use super::{Settings, Shading};
+use super::{Quality, Settings, Shading};
 use crate::model::Geometry;
 use crate::{Material, Scene};
 
@@ -29,11 +29,12 @@ pub struct DrawPart<'a> {
 }
 
 impl<'a> DrawPart<'a> {
-    /// The parts of `scene`'s object at `index` that `view` may see. The scene's materials are bound from `first` on.
+    /// The parts of `scene`'s object at `index` that `view` may see, or all unless `culls`. The scene's materials are
+    /// bound from `first` on.
     pub(super) fn of_object(
         scene: &'a Scene,
         index: usize,
-        view: &View,
+        (view, culls): (&View, bool),
         settings: &Settings,
         (bound, first): (&[BoundMaterial], usize),
     ) -> impl Iterator<Item = Self> {
@@ -42,7 +43,7 @@ impl<'a> DrawPart<'a> {
         object.parts.iter().filter(|_| !object.hidden).filter_map(move |part| {
             let (geometry, material) = (&scene.geometries[part.mesh.0], &bound[first + part.material.0]);
             let bounds = geometry.bounds().transformed(&object.transform);
-            view.frustum.may_see(&bounds).then(|| Self {
+            (!culls || view.frustum.may_see(&bounds)).then(|| Self {
                 state: state(geometry.mesh(), material, &object.transform, settings),
                 highlight: highlight.map_or(Vec4::ZERO, |highlight| highlight.color),
                 object: (!material.is_guide).then_some(index),
@@ -95,6 +96,16 @@ impl<'a> DrawPart<'a> {
         self.mesh().topology == Topology::Triangles
     }
 
+    /// Tells it from the other parts of its scene.
+    pub(super) fn identity(&self) -> (Option<usize>, usize, usize) {
+        (self.object, self.bound, std::ptr::from_ref(self.geometry).addr())
+    }
+
+    /// Whether its state is as the list made it.
+    pub(super) fn has_stock_state(&self, material: &BoundMaterial, settings: &Settings) -> bool {
+        self.state == state(self.mesh(), material, self.to_world, settings)
+    }
+
     /// Whether its state culls the triangles that face away in the mesh's own space.
     pub(super) fn culls_back(&self) -> bool {
         self.state.cull_mode == CullMode::Back && self.state.front_face == front_face(self.to_world)
@@ -109,6 +120,8 @@ fn state(mesh: &Mesh, material: &BoundMaterial, to_world: &DAffine3, settings: &
     let is_pbr = material.shading == Shading::Pbr
         && (mesh.topology == Topology::Triangles || !mesh.normals.is_empty());
     let blend = if is_pbr { BlendState::PREMULTIPLIED_ALPHA_BLENDING } else { BlendState::ALPHA_BLENDING };
+    let is_blended = material.is_faint_on(mesh) || (material.cutout.is_some() && !mesh.uvs.is_empty());
+    let sort_fragments = is_blended && settings.quality > Quality::Draft;
     State {
         topology: topology(mesh),
         cull_mode: if material.double_sided { CullMode::None } else { CullMode::Back },
@@ -116,8 +129,9 @@ fn state(mesh: &Mesh, material: &BoundMaterial, to_world: &DAffine3, settings: &
         point_size: settings.point_size,
         line_width: settings.line_width,
         depth_compare: CompareFunction::LessEqual,
-        depth_write: !material.is_blended,
-        blend: material.is_blended.then_some(blend),
+        depth_write: !is_blended || sort_fragments,
+        blend: is_blended.then_some(blend),
+        sort_fragments,
         ..State::default()
     }
 }

@@ -9,15 +9,22 @@ mod lighting;
 mod materials;
 mod passes;
 mod prepare;
+mod progress;
+mod rays;
 mod settings;
+mod sight;
 mod view;
 
-use rastrum_math::{Camera, UVec2};
-use rastrum_raster::{Canvas, Counters, Format, Rasterizer, Target};
+use rastrum_math::lanes::Level;
+use rastrum_math::{Camera, Cancel, UVec2};
+use rastrum_raster::{Canvas, Counters, Format, Rasterizer, Target, VectorLevel};
 
 pub use self::draw_list::{DrawList, Phase};
 pub use self::draw_part::{DrawPart, draw_mesh};
-pub use self::settings::{Channel, Highlight, Lighting, Settings, Shading, TextureFilter, ToneMap};
+pub use self::progress::Progress;
+pub use self::settings::{
+    Channel, Ground, Highlight, Lighting, Quality, Settings, Shading, TextureFilter, ToneMap,
+};
 use crate::Scene;
 
 /// Why a scene could not be drawn.
@@ -45,12 +52,24 @@ pub enum Error {
 #[derive(Debug, Default)]
 pub struct Renderer {
     rasterizer: Rasterizer,
+    cancel: Cancel,
+    progress: Progress,
 }
 
 impl Renderer {
     /// A renderer on all threads of the current rayon pool.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// From now on, drawing stops soon after `cancel` says so, with the rasterizer's `Cancelled` error.
+    pub fn set_cancel(&mut self, cancel: Cancel) {
+        self.cancel = cancel;
+    }
+
+    /// From now on, slow pictures tell `progress` how they get on.
+    pub fn set_progress(&mut self, progress: Progress) {
+        self.progress = progress;
     }
 
     /// A picture of `scene` as sRGB bytes with straight alpha.
@@ -94,7 +113,7 @@ impl Renderer {
         if target.size() != list.view.size {
             return Err(Error::TargetSize(list.view.size, target.size()));
         }
-        passes::color::draw(&mut self.rasterizer, list, target)
+        self.draw_picture(list, target)
     }
 
     /// One `channel` of what a picture with `settings` would show: [`Canvas::floats`] or [`Canvas::words`] has it.
@@ -137,7 +156,7 @@ impl Renderer {
         settings: &Settings,
         outputs: impl IntoIterator<Item = (Channel, Target<'t>)>,
     ) -> Result<(), Error> {
-        passes::measure::draw(&mut self.rasterizer, scene, camera, settings, outputs.into_iter().collect())
+        passes::measure::draw(self, scene, camera, settings, outputs.into_iter().collect())
     }
 
     /// Counts the rasterizer's work from now on, starting at zero.
@@ -149,4 +168,11 @@ impl Renderer {
     pub fn stop_counting(&mut self) -> Counters {
         self.rasterizer.stop_counting()
     }
+}
+
+/// For lanes outside the rasterizer, which itself reports a level that is unknown.
+fn vector_level() -> Level {
+    static LEVEL: std::sync::LazyLock<Level> =
+        std::sync::LazyLock::new(|| VectorLevel::best().unwrap_or(VectorLevel::Baseline).token());
+    *LEVEL
 }

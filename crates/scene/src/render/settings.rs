@@ -3,6 +3,23 @@
 use rastrum_math::{DQuat, DVec3, Vec4};
 use rastrum_raster::{FilterMode, Format, Sampler, Samples};
 
+use crate::{Environment, Light};
+
+/// How much of the way of light is followed. Every quality draws every material.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Quality {
+    /// As GPU viewers draw: nothing blocks light, and see-through parts are sorted whole.
+    Draft,
+    /// Adds soft shadows and occlusion, transparency in order at each pixel, cut-outs that keep their coverage, and
+    /// anisotropic filtering.
+    #[default]
+    Standard,
+    /// Path tracing: bounced light, reflections of the model in itself, refraction through both sides of glass, and
+    /// finer anti-aliasing. It takes seconds. For the classic [`Shading`]s it is the same as `Standard`.
+    High,
+}
+
 /// How a surface's colour is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,7 +39,7 @@ pub enum Shading {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Lighting {
-    /// Soft lights in a room that metals reflect. The scene's own lights are added, dimmed if they would blind.
+    /// A photographer's studio. The scene's own lights are added, each dimmed if it would blind.
     Studio {
         /// The turn of the camera that the studio is set up for; `None` follows the camera.
         turn: Option<DQuat>,
@@ -54,8 +71,19 @@ pub enum ToneMap {
     /// Khronos PBR Neutral, which keeps base colours true and rolls highlights off to white.
     #[default]
     Neutral,
-    /// Each channel is cut off at 1.
+    /// ACES, as Stephen Hill fitted it and three.js has it: more contrast, and the look of film.
+    Aces,
+    /// Light stays linear. A target of bytes cuts each channel off at 1.
     None,
+}
+
+/// An unseen floor that catches the shadow of what stands on it. It faces [`Scene::up`](crate::Scene::up).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ground {
+    /// At the scene's lowest point.
+    Beneath,
+    /// At this height, so that it stays where it is while the scene moves.
+    At(f64),
 }
 
 /// A filter that takes the place of the ones that materials ask for.
@@ -90,8 +118,23 @@ pub struct Highlight {
 pub struct Settings {
     /// How colours are found.
     pub shading: Shading,
+    /// How much of the way of light is followed.
+    pub quality: Quality,
     /// Where the light comes from.
     pub lighting: Lighting,
+    /// A panorama that takes the place of the studio, or of the ambient light. It is fixed in the world, with its top
+    /// towards [`Scene::up`](crate::Scene::up). The scene's own lights then shine as bright as they are.
+    pub environment: Option<Environment>,
+    /// Turns the environment or the studio about its upright axis, in radians: counter-clockwise from above.
+    pub environment_rotation: f64,
+    /// Whether the environment or the studio is seen behind the scene, in place of [`Self::background`].
+    pub shows_environment: bool,
+    /// Further lights.
+    pub lights: Vec<Light>,
+    /// Whether the scene's own lights shine.
+    pub scene_lights: bool,
+    /// A floor for the scene's shadow, which darkens the background, or covers it if it is clear.
+    pub ground: Option<Ground>,
     /// Multiplies all light before tone mapping.
     pub exposure: f32,
     /// How bright light is shown.
@@ -123,7 +166,14 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             shading: Shading::default(),
+            quality: Quality::default(),
             lighting: Lighting::default(),
+            environment: None,
+            environment_rotation: 0.0,
+            shows_environment: false,
+            lights: Vec::new(),
+            scene_lights: true,
+            ground: None,
             exposure: 1.0,
             tone_map: ToneMap::default(),
             background: [0x33, 0x40, 0x4d, 0xff],

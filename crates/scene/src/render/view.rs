@@ -1,6 +1,7 @@
 //! A camera, for a picture of some size.
 
-use rastrum_math::{Affine3A, Camera, DAffine3, DMat4, DVec3, DVec4, Frustum, LinearMap, Mat4, UVec2, Vec4};
+use rastrum_math::{Affine3A, DAffine3, DMat4, DVec2, DVec4, Frustum, LinearMap};
+use rastrum_raster::prelude::*;
 
 use super::materials::{BoundMaterial, Surface, in_space};
 use super::prepare::Culler;
@@ -17,6 +18,8 @@ pub(super) struct View {
     pub frustum: Frustum,
     widening: Mat4,
     eye: DVec3,
+    /// How far points and lines reach, in pixels.
+    margin: f64,
 }
 
 impl View {
@@ -26,10 +29,21 @@ impl View {
         if !(to_clip.is_finite() && near < far && if is_parallel { far.is_finite() } else { near > 0.0 }) {
             return Err(Error::Camera);
         }
-        let margin = f64::from(settings.point_size.max(settings.line_width));
+        Ok(Self::projecting(camera, to_clip, size, settings.point_size.max(settings.line_width).into()))
+    }
+
+    /// The same camera for a target of `size`, whose corner is at the pixel `origin` and whose pixels are `step` wide.
+    pub fn window(&self, origin: DVec2, step: f64, size: UVec2) -> Self {
+        let (whole, part) = (self.size.as_dvec2(), size.as_dvec2() * step);
+        let shift = ((whole - 2.0 * origin) / part - 1.0) * DVec2::new(1.0, -1.0);
+        let zoom = DMat4::from_translation(shift.extend(0.0)) * DMat4::from_scale((whole / part).extend(1.0));
+        Self::projecting(&self.camera, zoom * self.to_clip, size, self.margin)
+    }
+
+    fn projecting(camera: &Camera, to_clip: DMat4, size: UVec2, margin: f64) -> Self {
         let widening = DMat4::from_scale((size.as_dvec2() / (size.as_dvec2() + margin)).extend(1.0));
         let reverse = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::NEG_Z, DVec4::Z + DVec4::W);
-        Ok(Self {
+        Self {
             camera: *camera,
             size,
             to_clip,
@@ -37,7 +51,13 @@ impl View {
             frustum: Frustum::new(&(widening * to_clip)),
             widening: widening.as_mat4(),
             eye: camera.eye(),
-        })
+            margin,
+        }
+    }
+
+    /// From a position that is measured from the eye to clip space.
+    pub fn eye_to_clip(&self) -> Mat4 {
+        (self.to_clip * DMat4::from_translation(self.eye)).as_mat4()
     }
 
     /// How far `point` lies along the view axis.
@@ -52,7 +72,12 @@ impl View {
         material: &'a BoundMaterial<'a>,
         culls_back: bool,
     ) -> Surface<'a> {
-        let (mesh, anchor) = (part.mesh(), part.geometry.anchor());
+        let mesh = if material.shading == Shading::Pbr {
+            part.geometry.mesh_for(material.source)
+        } else {
+            part.mesh()
+        };
+        let anchor = part.geometry.anchor();
         let to_world = *part.to_world() * DAffine3::from_translation(anchor);
         let linear = to_world.matrix3;
         let to_clip = (self.to_reversed_clip * DMat4::from(to_world)).as_mat4();
@@ -83,6 +108,8 @@ impl View {
             } else {
                 Vec4::ZERO
             },
+            is_tangent_made: !std::ptr::eq(mesh, part.mesh()),
+            glass_depth: None,
         }
     }
 }

@@ -136,6 +136,11 @@ impl Scene {
         fit
     }
 
+    /// The height, along [`Self::up`], of the lowest vertex that is drawn.
+    pub fn lowest(&self) -> f64 {
+        SupportMap::of(self).farthest(-self.up.vector()).dot(self.up.vector())
+    }
+
     /// A camera at `eye` that faces `target`, with near and far planes that suit the scene.
     pub fn camera_at(&self, eye: DVec3, target: DVec3, framing: &Framing) -> Camera {
         self.fit_depth(Camera::look_at(eye, target, self.up.vector(), framing.lens(eye.distance(target))))

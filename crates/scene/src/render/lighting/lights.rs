@@ -1,107 +1,215 @@
-//! The lights of one picture, with positions measured from the eye.
+//! All the light of one picture.
 
-use std::f32::consts::PI;
+use rastrum_math::{Bounds, DQuat};
+use rastrum_raster::Error;
+use rastrum_raster::prelude::*;
 
-use rastrum_math::{Camera, DMat3, Vec3};
+use super::punctual::PunctualLight;
+use super::sky::Sky;
+use super::studio::{KEY, STUDIO};
+use crate::render::materials::{Albedo, Bsdf};
+use crate::{Environment, Light, LightKind, Lighting, Scene, Settings, Viewpoint};
 
-use super::Studio;
-use crate::{Light, LightKind, Lighting, Scene, Settings, ToneMap};
-
-/// In the studio, a scene's own lights together bring at most this irradiance. Exporters disagree about their
+/// In the studio, each of a scene's own lights brings at most this irradiance. Exporters disagree about their
 /// units by factors of hundreds, and at face value many would turn the picture white.
-const BRIGHTEST_IN_STUDIO: f32 = 2.0;
+const BRIGHTEST_IN_STUDIO: f32 = 1.5;
 
-/// A light, ready for shading.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::render) struct PunctualLight {
-    /// Divided by pi, which the BRDF then leaves out.
-    pub radiance: Vec3,
-    /// The unit direction against its beam.
-    pub back: Vec3,
-    /// `None` for a directional light.
-    pub local: Option<LocalLight>,
-}
+/// A picture has this many shadows: of its surroundings, of its first two lights, and of all the others together.
+pub(in crate::render) const SHADOWS: usize = 4;
 
-#[derive(Clone, Copy, Debug)]
-pub(in crate::render) struct LocalLight {
-    pub position: Vec3,
-    pub inverse_range_squared: f32,
-    /// Times the cosine from the axis, and then added: gives 0 at a spot light's outer angle and 1 at its inner.
-    pub cone: [f32; 2],
-}
+/// For each shadow, the fraction of its light that arrives.
+pub(in crate::render) type Visibility<S> = [Vec3s<S>; SHADOWS];
 
-#[derive(Clone, Debug)]
-pub(in crate::render) struct Lights {
+#[derive(Clone)]
+pub(in crate::render) struct Lights<'a> {
+    /// An environment's suns come first.
     pub punctual: Vec<PunctualLight>,
-    pub studio: Option<Studio>,
+    pub sky: Option<Sky<'a>>,
+    /// The fraction of the base colour that is added if there is no sky.
     pub ambient: f32,
-    pub exposure: f32,
-    pub tone_map: ToneMap,
-    /// Towards the main light.
-    pub main_direction: Vec3,
-    /// Towards the camera, if that is the same everywhere.
-    pub parallel_view: Option<Vec3>,
+    /// Whether the surroundings are there to make the model readable, and need not be true. Their dimmer parts are
+    /// then blocked only by what is near, so that they also reach into a building.
+    pub is_fill: bool,
 }
 
-impl Lights {
-    pub fn new(scene: &Scene, camera: &Camera, settings: &Settings) -> Self {
-        let prepare = |lights: &[Light], dimming| {
-            lights.iter().map(|light| punctual_light(light, camera, dimming)).collect()
-        };
-        let (punctual, studio, ambient): (Vec<PunctualLight>, _, _) = match settings.lighting {
-            Lighting::Studio { turn } => {
-                let studio = Studio::new(turn.map_or(camera.pose.matrix3, DMat3::from_quat).as_mat3());
-                (prepare(&scene.lights, studio_dimming(scene)), Some(studio), 0.0)
+impl Settings {
+    /// The environment that lights a picture, if one does.
+    pub(in crate::render) fn surroundings(&self) -> Option<&Environment> {
+        self.environment
+            .as_ref()
+            .or_else(|| matches!(self.lighting, Lighting::Studio { .. }).then(|| &*STUDIO))
+    }
+
+    /// From the space of that environment to the world.
+    fn surroundings_to_world(&self, scene: &Scene, camera: &Camera) -> Mat3 {
+        let upright = match self.lighting {
+            // Tipped back a little, as a camera mostly looks down on its model.
+            Lighting::Studio { turn } if self.environment.is_none() => {
+                turn.unwrap_or(DQuat::from_mat3(&camera.pose.matrix3)) * DQuat::from_rotation_x(0.28)
             }
-            Lighting::Sun { towards, ambient } => (prepare(&[Light::sun(towards)], 1.0), None, ambient),
-            Lighting::Scene { ambient } => (prepare(&scene.lights, 1.0), None, ambient),
+            _ => Viewpoint::from_degrees(0.0, 0.0).turn(scene.up),
         };
-        let back = -camera.forward().as_vec3();
-        Self {
-            main_direction: studio
-                .as_ref()
-                .map(Studio::key_direction)
-                .or(punctual.first().map(|light| light.back))
-                .unwrap_or(back),
-            punctual,
-            studio,
-            ambient,
-            exposure: settings.exposure,
-            tone_map: settings.tone_map,
-            parallel_view: camera.projection.is_parallel().then_some(back),
+        Mat3::from_quat((upright * DQuat::from_rotation_y(self.environment_rotation)).normalize().as_quat())
+    }
+
+    /// The lights that are not part of an environment.
+    fn punctual_lights(&self, scene: &Scene) -> Vec<Light> {
+        let own = scene.lights.iter().filter(|_| self.scene_lights).copied();
+        let own: Vec<Light> = match self.lighting {
+            Lighting::Sun { towards, .. } => vec![Light::sun(towards)],
+            Lighting::Studio { .. } if self.environment.is_none() && !scene.lights.is_empty() => {
+                let bounds = scene.rough_bounds();
+                own.map(|light| dimmed(light, &bounds)).collect()
+            }
+            _ => own.collect(),
+        };
+        let shines = |light: &Light| !light.hidden && (light.color * light.intensity).max_element() > 0.0;
+        self.lights.iter().copied().chain(own).filter(shines).collect()
+    }
+
+    /// The unit direction to the main light, by which the classic modes shade.
+    pub(in crate::render) fn main_light(&self, scene: &Scene, camera: &Camera) -> Vec3 {
+        match self.lighting {
+            Lighting::Studio { .. } if self.lights.is_empty() => {
+                self.surroundings_to_world(scene, camera) * KEY.normalize()
+            }
+            _ => self
+                .punctual_lights(scene)
+                .first()
+                .map_or(-camera.forward(), |light| light.pose.matrix3.z_axis)
+                .normalize_or_zero()
+                .as_vec3(),
         }
     }
 }
 
-fn punctual_light(light: &Light, camera: &Camera, dimming: f32) -> PunctualLight {
-    let local = |cone| LocalLight {
-        position: (light.pose.translation - camera.eye()).as_vec3(),
-        inverse_range_squared: light.range.powi(-2),
-        cone,
-    };
-    PunctualLight {
-        radiance: light.color * (light.intensity * dimming / PI),
-        back: light.pose.matrix3.z_axis.normalize_or_zero().as_vec3(),
-        local: match light.kind {
-            LightKind::Directional => None,
-            LightKind::Point => Some(local([0.0, 1.0])),
-            LightKind::Spot { inner_angle, outer_angle } => {
-                let scale = 1.0 / (inner_angle.cos() - outer_angle.cos()).max(0.001);
-                Some(local([scale, -outer_angle.cos() * scale]))
-            }
-        },
+fn dimmed(light: Light, bounds: &Bounds) -> Light {
+    let distance = light.pose.translation.distance(bounds.center()).max(bounds.radius() / 2.0) as f32;
+    let falloff = if light.kind == LightKind::Directional { 1.0 } else { distance.powi(-2) };
+    Light {
+        intensity: light.intensity.min(BRIGHTEST_IN_STUDIO / (light.color.max_element() * falloff)),
+        ..light
     }
 }
 
-fn studio_dimming(scene: &Scene) -> f32 {
-    if scene.lights.is_empty() {
-        return 1.0;
+impl<'a> Lights<'a> {
+    pub const NONE: Self = Self { punctual: Vec::new(), sky: None, ambient: 0.0, is_fill: false };
+
+    pub fn new(scene: &Scene, camera: &Camera, settings: &'a Settings) -> Result<Self, Error> {
+        let to_world = settings.surroundings_to_world(scene, camera);
+        let filtered = settings.surroundings().map(Environment::filtered).transpose()?;
+        let suns = filtered
+            .iter()
+            .flat_map(|filtered| &filtered.suns)
+            .map(|sun| PunctualLight::of_sun(sun, to_world));
+        let others =
+            settings.punctual_lights(scene).into_iter().map(|light| PunctualLight::new(&light, camera.eye()));
+        Ok(Self {
+            punctual: suns.chain(others).collect(),
+            sky: filtered.map(|filtered| Sky { filtered, to_local: to_world.transpose() }),
+            ambient: match settings.lighting {
+                Lighting::Sun { ambient, .. } | Lighting::Scene { ambient } if filtered.is_none() => ambient,
+                _ => 0.0,
+            },
+            is_fill: settings.environment.is_none(),
+        })
     }
-    let bounds = scene.rough_bounds();
-    let irradiance = |light: &Light| {
-        let distance = light.pose.translation.distance(bounds.center()).max(bounds.radius() / 2.0) as f32;
-        let falloff = if light.kind == LightKind::Directional { 1.0 } else { distance.powi(-2) };
-        light.color.max_element() * light.intensity * falloff
-    };
-    (BRIGHTEST_IN_STUDIO / scene.lights.iter().map(irradiance).sum::<f32>()).min(1.0)
+
+    /// The lights of each shadow but the first.
+    pub fn groups(&self) -> impl Iterator<Item = &[PunctualLight]> {
+        let (apart, together) = self.punctual.split_at(self.punctual.len().min(SHADOWS - 2));
+        apart.chunks(1).chain([together]).filter(|group| !group.is_empty())
+    }
+
+    /// The mean over all directions, without the lights.
+    #[inline(always)]
+    pub fn typical_radiance(&self) -> Vec3 {
+        self.sky.map_or(Vec3::splat(self.ambient), |sky| sky.filtered.harmonics.mean() * sky.scale())
+    }
+
+    /// The light that `bsdf` sends to the eye from `position`, but for what is seen through glass.
+    #[inline(always)]
+    pub fn shade<S: Simd>(
+        &self,
+        bsdf: &Bsdf<S>,
+        albedo: Option<&Albedo<S>>,
+        position: Vec3s<S>,
+        visibility: Option<&Visibility<S>>,
+    ) -> Vec3s<S> {
+        separately!(position.x.token(), {
+            let open = match visibility {
+                Some(visibility) => with_bounces(bsdf, visibility[0].min(bsdf.occlusion)),
+                None => [Vec3s::simd_from(position.x.token(), bsdf.occlusion); 2],
+            };
+            let mut color = bsdf.emitted
+                + match (self.sky.as_ref().zip(albedo), &bsdf.glass) {
+                    (Some((sky, albedo)), _) => sky.light(bsdf, albedo, open),
+                    (None, None) => bsdf.base * open[0] * self.ambient,
+                    (None, Some(glass)) => bsdf.base * open[0] * ((1.0 - glass.weight) * self.ambient),
+                };
+            for (nth, light) in self.punctual.iter().enumerate() {
+                let mut incidence = light.incidence(position);
+                if let Some(visibility) = visibility {
+                    incidence.radiance *= visibility[(nth + 1).min(SHADOWS - 1)];
+                }
+                if incidence.radiance.max_element().simd_gt(0.0).any_true() {
+                    color += bsdf.under(light, incidence.direction, albedo) * incidence.radiance;
+                }
+            }
+            color
+        })
+    }
+
+    /// The fraction of its light that a matte surface gets in spite of its shadows.
+    #[inline(always)]
+    pub fn lit_fraction<S: Simd>(
+        &self,
+        normal: Vec3s<S>,
+        position: Vec3s<S>,
+        visibility: &Visibility<S>,
+    ) -> F32s<S> {
+        let mut all = match &self.sky {
+            Some(sky) => sky.matte(normal).element_sum(),
+            None => F32s::splat(normal.x.token(), 3.0 * self.ambient),
+        };
+        let mut lost = all * (3.0 - visibility[0].element_sum());
+        for (nth, light) in self.punctual.iter().enumerate() {
+            let incidence = light.incidence(position);
+            let light = incidence.radiance.element_sum() * incidence.direction.dot(normal).max(0.0);
+            (all, lost) = (
+                all + light,
+                light.mul_add(3.0 - visibility[(nth + 1).min(SHADOWS - 1)].element_sum(), lost),
+            );
+        }
+        1.0 - lost / (all * 3.0).max(f32::MIN_POSITIVE)
+    }
 }
+
+impl<S: Simd> Bsdf<S> {
+    /// What it sends to the eye of a unit of `light` from `direction`.
+    #[inline(always)]
+    pub(in crate::render) fn under(
+        &self,
+        light: &PunctualLight,
+        direction: Vec3s<S>,
+        albedo: Option<&Albedo<S>>,
+    ) -> Vec3s<S> {
+        let color = self.scatter(direction, light.blur(), albedo.filter(|_| light.sun_radius.is_some()));
+        if self.glass.is_some() { color + self.transmit(direction, light.blur()) } else { color }
+    }
+}
+
+/// How much of the surroundings' light arrives for the matte and the glossy lobes, if the fraction `open` is in sight.
+#[inline(always)]
+fn with_bounces<S: Simd>(bsdf: &Bsdf<S>, open: Vec3s<S>) -> [Vec3s<S>; 2] {
+    separately!(open.x.token(), {
+        // What blocks the rest is taken to look like this point, which makes a geometric series (Stewart and Langer, 1996).
+        let albedo = (bsdf.diffuse + bsdf.fresnel[0]).saturate() * BOUNCE;
+        let matte = open / (albedo * (open - 1.0) + 1.0);
+        // A sharp reflection that is seen head on goes back the way that the eye came, and that is open.
+        let smooth = 1.0 - bsdf.lobe.roughness;
+        [matte, matte.lerp(1.0, smooth * bsdf.lobe.facing * bsdf.lobe.facing * open.max_element())]
+    })
+}
+
+const BOUNCE: f32 = 0.8;

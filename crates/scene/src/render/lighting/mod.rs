@@ -1,8 +1,11 @@
 //! Where light comes from, and how it is fitted into a picture.
 
+mod film;
 mod lights;
+mod punctual;
+mod sky;
 mod studio;
-pub(super) mod tone;
 
-pub(super) use lights::{Lights, PunctualLight};
-pub(super) use studio::{Studio, reflectance};
+pub(super) use film::Film;
+pub(super) use lights::{Lights, SHADOWS, Visibility};
+pub(super) use punctual::{PunctualLight, choose};

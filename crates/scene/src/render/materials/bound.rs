@@ -1,68 +1,26 @@
 //! A material as the shaders of one picture need it: its textures decoded, its factors in the right space.
 
-use rastrum_math::{Affine2, Vec3, Vec4, linear_to_srgb, srgb_byte_to_linear};
-use rastrum_raster::{ColorSpace, Sampler, Texture};
+use std::sync::{Arc, LazyLock};
 
+use rastrum_math::{Affine2, linear_to_srgb, srgb_byte_to_linear};
+use rastrum_mesh::Mesh;
+use rastrum_raster::prelude::*;
+use rayon::prelude::*;
+
+use super::Purpose;
 use crate::render::prepare::{Decoded, decode_images};
-use crate::{AlphaMode, Map, MapKind, Material, Scene, Settings, Shading};
-
-const MAPS: usize = MapKind::ALL.len();
+use crate::{AlphaMode, FilterMode, Map, MapKind, Material, Quality, Scene, Settings, Shading};
 
 /// From this alpha on, nothing that lies behind changes a byte.
-pub(in crate::render) const SOLID: f32 = 254.5 / 255.0;
-
-/// What a material is bound for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::render) enum Purpose {
-    Shade(Shading),
-    Guide {
-        is_linear: bool,
-    },
-    /// It reads only alpha, from the textures that a picture with the same settings reads.
-    Measure {
-        is_linear: bool,
-    },
-}
-
-impl Purpose {
-    fn is_linear(self) -> bool {
-        matches!(
-            self,
-            Self::Shade(Shading::Pbr) | Self::Guide { is_linear: true } | Self::Measure { is_linear: true }
-        )
-    }
-
-    fn shading(self, material: &Material) -> Shading {
-        match self {
-            Self::Shade(Shading::Pbr | Shading::HalfLambert) if material.unlit => Shading::Unlit,
-            Self::Shade(shading) => shading,
-            Self::Guide { .. } => Shading::Unlit,
-            Self::Measure { .. } => Shading::Normals,
-        }
-    }
-
-    /// The maps of `material` that will be read.
-    pub fn maps(self, material: &Material) -> impl Iterator<Item = (MapKind, Map, ColorSpace)> {
-        let shading = self.shading(material);
-        let is_read = move |kind| match kind {
-            MapKind::BaseColor => shading != Shading::Normals || material.alpha_mode != AlphaMode::Opaque,
-            _ if shading != Shading::Pbr => false,
-            MapKind::Occlusion => material.occlusion_strength != 0.0,
-            MapKind::Emissive => material.emissive != Vec3::ZERO,
-            MapKind::Transmission => material.transmission > 0.0,
-            _ => true,
-        };
-        material.maps().filter(move |&(kind, _)| is_read(kind)).map(move |(kind, map)| {
-            (kind, map, if kind.is_srgb() && self.is_linear() { ColorSpace::Srgb } else { ColorSpace::Unorm })
-        })
-    }
-}
+const SOLID: f32 = 254.5 / 255.0;
+/// The most samples of a slanted pixel, for the maps whose blur the eye notices most.
+const ANISOTROPY: u8 = 8;
 
 /// A map, ready to sample.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::render) struct Binding<'a> {
     pub texture: &'a Texture,
-    most_alpha: u8,
+    least_alpha: u8,
     pub sampler: Sampler,
     pub second_uvs: bool,
     pub transform: Option<Affine2>,
@@ -70,126 +28,162 @@ pub(in crate::render) struct Binding<'a> {
 
 #[derive(Clone, Debug)]
 pub(in crate::render) struct BoundMaterial<'a> {
+    pub source: &'a Material,
     pub shading: Shading,
     /// Whether colours are mixed in linear light, and not as sRGB values.
     pub is_linear: bool,
     pub is_guide: bool,
     /// Whether vertex colours are ignored.
     pub is_plain: bool,
-    pub is_blended: bool,
-    /// Whether the surface's alpha counts as coverage when it is blended.
+    /// Whether the surface's alpha counts as coverage.
     pub has_alpha: bool,
     /// Fragments with less alpha are discarded.
     pub cutoff: Option<f32>,
-    /// The material of a blended surface's solid fragments, which are drawn apart.
-    pub solid: Option<Box<Self>>,
+    /// The base colour's map with the holes cut, and premultiplied, so that its mipmaps hold true coverage.
+    pub cutout: Option<Arc<Texture>>,
     pub double_sided: bool,
     pub base_color: Vec4,
-    pub maps: [Option<Binding<'a>>; MAPS],
+    /// For each kind of map: its place in `bindings`, or a place past their end.
+    places: [u8; MapKind::ALL.len()],
+    bindings: Vec<Binding<'a>>,
     /// Whether occlusion is the red of the metallic-roughness map, and so needs no sample of its own.
     pub has_packed_occlusion: bool,
-    pub metallic: f32,
-    pub roughness: f32,
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub emissive: Vec3,
-    pub transmission: f32,
+    /// Whether any extension changes how it reflects.
+    pub is_layered: bool,
+    /// Of its volume, for each unit of the world, to base 2.
+    pub absorption: Vec3,
 }
 
 impl<'a> BoundMaterial<'a> {
     /// Binds each material of `scene`. Those that no object uses get no textures.
     pub fn of_scene(scene: &'a Scene, settings: &Settings, purpose: Purpose) -> Vec<Self> {
         decode_images(scene, |material| purpose.maps(material));
-        let bind = |map: Map, space| {
-            let Decoded { texture, most_alpha } =
+        let is_fine = settings.quality >= Quality::Standard && !matches!(purpose, Purpose::Measure { .. });
+        let bind = |kind, map: Map, space| {
+            let Decoded { texture, least_alpha } =
                 scene.images.get(map.image.0)?.decoded(space)?.as_ref().ok()?;
+            let is_trilinear =
+                map.sampler.mipmap_filter.is_some() && map.sampler.min_filter == FilterMode::Linear;
+            let sampler = match (settings.texture_filter, kind) {
+                (Some(filter), _) => filter.applied_to(map.sampler),
+                (None, MapKind::BaseColor | MapKind::Emissive) if is_fine && is_trilinear => {
+                    map.sampler.with_anisotropy(map.sampler.anisotropy_clamp.max(ANISOTROPY))
+                }
+                _ => map.sampler,
+            };
+            let transform = Some(map.transform).filter(|transform| *transform != Affine2::IDENTITY);
             Some(Binding {
                 texture,
-                most_alpha: *most_alpha,
-                sampler: settings.texture_filter.map_or(map.sampler, |filter| filter.applied_to(map.sampler)),
+                least_alpha: *least_alpha,
+                sampler,
                 second_uvs: map.second_uvs,
-                transform: Some(map.transform).filter(|transform| *transform != Affine2::IDENTITY),
+                transform,
             })
         };
-        let bound = |material| {
+        let bound = |material: &'a Material| {
             let mut bound = Self::untextured(material, purpose);
             bound.double_sided = settings.double_sided.unwrap_or(material.double_sided);
-            purpose
-                .maps(material)
-                .for_each(|(kind, map, space)| bound.maps[kind as usize] = bind(map, space));
-            if material.occlusion_map == material.metallic_roughness_map {
-                bound.has_packed_occlusion = bound.maps[MapKind::Occlusion as usize].take().is_some();
-            }
-            if purpose == Purpose::Shade(Shading::Pbr) {
-                bound.set_solid_apart();
+            for (kind, map, space) in purpose.maps(material) {
+                let Some(binding) = bind(kind, map, space) else { continue };
+                if kind == MapKind::Occlusion && Some(map) == material.metallic_roughness_map {
+                    bound.has_packed_occlusion = true;
+                    continue;
+                }
+                let is_mipmapped = kind == MapKind::BaseColor && binding.sampler.mipmap_filter.is_some();
+                if let Some(cutoff) =
+                    bound.cutoff.filter(|_| is_fine && is_mipmapped && binding.least_alpha < 255)
+                {
+                    bound.cutout = scene.images[map.image.0].cutout(space, cutoff / material.base_color.w);
+                }
+                bound.places[kind as usize] = bound.bindings.len() as u8;
+                bound.bindings.push(binding);
             }
             bound
         };
-        scene.materials.iter().map(bound).collect()
+        scene.materials.par_iter().with_min_len(64).map(bound).collect()
     }
 
     /// One flat colour, given in the space of the picture, which a mesh's own colours do not change.
     pub fn plain(color: Vec4) -> Self {
+        static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
         Self {
             base_color: color,
             is_plain: true,
-            ..Self::untextured(&Material::default(), Purpose::Guide { is_linear: true })
+            ..Self::untextured(&PLAIN, Purpose::Guide { is_linear: true })
         }
     }
 
-    /// Exporters often mark a material as blended that is solid all over, or all but its rims. Blending does not
-    /// store depth, so the far side of such a surface would be drawn over the near one.
-    fn set_solid_apart(&mut self) {
-        let most = self.maps[MapKind::BaseColor as usize].map_or(u8::MAX, |map| map.most_alpha);
-        if self.has_alpha && self.transmission == 0.0 && self.base_color.w * f32::from(most) / 255.0 >= SOLID
-        {
-            self.solid = Some(Box::new(Self { is_blended: false, cutoff: Some(SOLID), ..self.clone() }));
-        }
-    }
-
-    /// Whether its shader may discard fragments.
-    pub fn may_discard(&self) -> bool {
-        self.cutoff.is_some() || self.solid.is_some()
-    }
-
-    fn untextured(material: &Material, purpose: Purpose) -> Self {
+    fn untextured(material: &'a Material, purpose: Purpose) -> Self {
         let (shading, is_linear) = (purpose.shading(material), purpose.is_linear());
-        let is_measured = matches!(purpose, Purpose::Measure { .. });
-        let has_alpha = material.alpha_mode == AlphaMode::Blend;
-        let is_glass = material.transmission > 0.0 && !material.unlit;
         let mut base_color = in_space(material.base_color, is_linear);
-        let cutoff = match material.alpha_mode {
-            AlphaMode::Mask(cutoff) => Some(cutoff),
-            AlphaMode::Blend if is_measured => Some(0.5 / 255.0),
-            _ => None,
+        let (mut has_alpha, cutoff) = match material.alpha_mode {
+            AlphaMode::Opaque => (false, None),
+            AlphaMode::Mask(cutoff) => (false, Some(cutoff)),
+            AlphaMode::Blend if matches!(purpose, Purpose::Measure { .. }) => (false, Some(0.5 / 255.0)),
+            AlphaMode::Blend => (true, None),
         };
         // The classic modes have no glass, so they make it faint.
-        let is_faint =
-            is_glass && matches!(shading, Shading::Unlit | Shading::HalfLambert) && cutoff.is_none();
-        if is_faint {
+        let is_classic = matches!(shading, Shading::Unlit | Shading::HalfLambert);
+        if is_classic && material.transmission > 0.0 && !material.unlit && cutoff.is_none() {
             let alpha = if has_alpha { base_color.w } else { 1.0 };
-            base_color.w = alpha * (1.0 - 0.75 * material.transmission.min(1.0));
+            (has_alpha, base_color.w) = (true, alpha * (1.0 - 0.75 * material.transmission.min(1.0)));
         }
+        let Material { transmission, diffuse_transmission, clearcoat, iridescence, anisotropy, .. } =
+            *material;
+        let distance =
+            Some(material.attenuation_distance).filter(|distance| *distance > 0.0).unwrap_or(f32::INFINITY);
         Self {
+            source: material,
             shading,
             is_linear,
             is_guide: matches!(purpose, Purpose::Guide { .. }),
             is_plain: false,
-            is_blended: !is_measured && (has_alpha || is_faint || (is_glass && shading == Shading::Pbr)),
-            has_alpha: has_alpha || is_faint,
+            has_alpha,
             cutoff,
-            solid: None,
+            cutout: None,
             double_sided: material.double_sided,
             base_color,
-            maps: [None; MAPS],
+            places: [u8::MAX; MapKind::ALL.len()],
+            bindings: Vec::new(),
             has_packed_occlusion: false,
-            metallic: material.metallic,
-            roughness: material.roughness,
-            normal_scale: material.normal_scale,
-            occlusion_strength: material.occlusion_strength,
-            emissive: material.emission(),
-            transmission: material.transmission,
+            is_layered: [transmission, diffuse_transmission, clearcoat, iridescence, anisotropy] != [0.0; 5]
+                || (material.ior, material.specular, material.specular_color) != (1.5, 1.0, Vec3::ONE)
+                || material.specular_map.or(material.specular_color_map).is_some()
+                || material.sheen_color != Vec3::ZERO,
+            absorption: material.attenuation_color.map(|left| -left.clamp(1e-9, 1.0).log2() / distance),
         }
+    }
+
+    #[inline(always)]
+    pub fn map(&self, kind: MapKind) -> Option<&Binding<'a>> {
+        self.bindings.get(usize::from(self.places[kind as usize]))
+    }
+
+    /// Whether what lies behind `mesh` may show through its alpha. Exporters often mark a solid material as blended.
+    pub fn is_faint_on(&self, mesh: &Mesh) -> bool {
+        let least = self.map(MapKind::BaseColor).map_or(1.0, |map| f32::from(map.least_alpha) / 255.0);
+        self.has_alpha && (self.base_color.w * least < SOLID || !mesh.colors.is_empty())
+    }
+
+    pub fn is_glass(&self) -> bool {
+        self.shading == Shading::Pbr && self.source.transmission > 0.0
+    }
+
+    /// Whether it is glass that encloses a volume, and not a thin wall.
+    pub fn is_volume(&self) -> bool {
+        self.is_glass() && self.source.thickness > 0.0
+    }
+
+    /// The fraction of light that is left after a `distance` in its volume, by the law of Beer and Lambert.
+    #[inline(always)]
+    pub fn attenuation<S: Simd>(&self, distance: F32s<S>) -> Vec3s<S> {
+        separately!(distance.token(), (Vec3s::splat(distance.token(), -self.absorption) * distance).exp2())
+    }
+
+    /// The index of refraction for red, green and blue, as `KHR_materials_dispersion` spreads it.
+    pub fn indices(&self) -> Vec3 {
+        let ior = self.source.ior.max(1.0);
+        (ior + vec3(-1.0, 0.0, 1.0) * (ior - 1.0) * 0.025 * self.source.dispersion).max(Vec3::ONE)
     }
 }
 

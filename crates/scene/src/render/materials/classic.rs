@@ -39,8 +39,11 @@ impl Shader for Classic<'_> {
             };
         } else if surface.material.shading == Shading::Pbr {
             // These are points or lines without normals, which glTF leaves unlit but lets glow.
-            color +=
-                surface.texel(fragments, MapKind::Emissive, shared.uv).truncate() * surface.material.emissive;
+            color += surface.texel(fragments, MapKind::Emissive, shared.uv).truncate()
+                * surface.material.source.emission();
+        }
+        if surface.glass_depth.is_some() {
+            fragments.output(1, Vec4s::splat(fragments.simd(), Vec4::W) * base.w);
         }
         surface.highlighted(color).extend(base.w)
     }
@@ -50,6 +53,6 @@ impl Shader for Classic<'_> {
     }
 
     fn may_discard(&self) -> bool {
-        self.surface.material.may_discard()
+        self.surface.may_discard()
     }
 }

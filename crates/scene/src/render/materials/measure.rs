@@ -58,6 +58,6 @@ impl Shader for Measure<'_> {
     }
 
     fn may_discard(&self) -> bool {
-        self.surface.material.may_discard()
+        self.surface.may_discard()
     }
 }

@@ -1,11 +1,11 @@
 //! What all stock shaders do alike: place a mesh, and find its base colour and normal.
 
-use rastrum_math::Affine3A;
-use rastrum_mesh::Mesh;
-use rastrum_raster::Field;
+use rastrum_math::{Affine2, Affine3A};
+use rastrum_mesh::{Mesh, Topology};
 use rastrum_raster::prelude::*;
+use rastrum_raster::{DataTexture, Field};
 
-use super::bound::{Binding, BoundMaterial, SOLID};
+use super::bound::{Binding, BoundMaterial};
 use crate::render::prepare::Culler;
 use crate::{MapKind, Shading};
 
@@ -37,7 +37,14 @@ pub(in crate::render) struct Surface<'a> {
     /// -1 if the mesh is mirrored.
     pub handedness: f32,
     pub highlight: Vec4,
+    /// Whether the mesh's tangents were made for this material.
+    pub is_tangent_made: bool,
+    /// In the pass of what lies behind glass: the depth of the nearest glass.
+    pub glass_depth: Option<&'a DataTexture<'a>>,
 }
+
+/// Depths that differ by less than this fraction count as those of one surface.
+const SAME_DEPTH: f32 = 2e-3;
 
 pub(super) type SharedFields<S> = <SharedVaryings<S> as rastrum_raster::Varyings<S>>::Fields;
 
@@ -46,15 +53,38 @@ impl<'a> Surface<'a> {
         self.culler.as_ref().is_none_or(|culler| culler.may_see(cluster))
     }
 
+    pub(super) fn may_discard(&self) -> bool {
+        self.material.cutoff.is_some() || self.glass_depth.is_some()
+    }
+
+    #[inline(always)]
+    pub fn uses_tangents(&self) -> bool {
+        !self.mesh.tangents.is_empty()
+            && !self.mesh.normals.is_empty()
+            && self.material.source.needs_tangents()
+    }
+
+    /// Glass does not, since the shadows are needed for what lies behind it.
+    #[inline(always)]
+    pub fn catches_shadows(&self) -> bool {
+        self.mesh.topology == Topology::Triangles && !self.material.is_glass()
+    }
+
+    /// The world's units to one of the mesh's.
+    pub fn scale(&self) -> f32 {
+        let axes = self.from_eye.matrix3;
+        (axes.x_axis.length() + axes.y_axis.length() + axes.z_axis.length()) / 3.0
+    }
+
     /// A map that the material has, and the mesh has coordinates for.
     #[inline(always)]
-    pub(super) fn map(&self, kind: MapKind) -> Option<&'a Binding<'a>> {
-        self.material.maps[kind as usize].as_ref().filter(|_| !self.mesh.uvs.is_empty())
+    pub fn map(&self, kind: MapKind) -> Option<&'a Binding<'a>> {
+        self.material.map(kind).filter(|_| !self.mesh.uvs.is_empty())
     }
 
     /// Whether a map uses the second set of coordinates, which it does only if there is one.
     #[inline(always)]
-    pub(super) fn uses_second_uvs(&self, kind: MapKind) -> bool {
+    pub fn uses_second_uvs(&self, kind: MapKind) -> bool {
         !self.mesh.second_uvs.is_empty() && self.map(kind).is_some_and(|map| map.second_uvs)
     }
 
@@ -128,16 +158,53 @@ impl<'a> Surface<'a> {
         fragments: &mut Fragments<'_, S, Sh>,
         shared: SharedFields<S>,
     ) -> Vec4s<S> {
-        let mut color = self.texel(fragments, MapKind::BaseColor, shared.uv) * self.material.base_color;
+        let material = self.material;
+        if let Some(glass_depth) = self.glass_depth {
+            self.discard_up_to(fragments, glass_depth);
+        }
+        let mut factor = Vec4s::splat(fragments.simd(), material.base_color);
         if self.has_colors() {
-            color *= fragments.get(|_| shared.color);
+            factor *= fragments.get(|_| shared.color);
         }
-        if let Some(cutoff) = self.material.cutoff {
-            fragments.discard(color.w.simd_lt(cutoff));
-        } else if self.material.solid.is_some() {
-            fragments.discard(color.w.simd_ge(SOLID));
+        let mut texel = self.texel(fragments, MapKind::BaseColor, shared.uv);
+        let Some(cutoff) = material.cutoff else {
+            let color = texel * factor;
+            return if material.has_alpha { color } else { color.truncate().extend(1.0) };
+        };
+        texel.w = F32s::splat(fragments.simd(), cutoff).step(texel.w * factor.w);
+        if let Some((map, cutout)) = self.map(MapKind::BaseColor).zip(material.cutout.as_deref()) {
+            texel = separately!(fragments.simd(), {
+                // Where a texel is larger than a pixel, the cutoff draws a smooth outline. Farther off, it would eat
+                // thin shapes away, and their true coverage takes its place.
+                let in_texels = Affine2::from_scale(cutout.size().as_vec2())
+                    * Affine2::from_mat2(map.transform.unwrap_or_default().matrix2);
+                let (across, down) =
+                    (in_texels * fragments.ddx(|_| shared.uv), in_texels * fragments.ddy(|_| shared.uv));
+                let far = (across.length_squared().max(down.length_squared()).sqrt() - 1.0).saturate();
+                let mean =
+                    fragments.sample_transformed(cutout, &map.sampler, map.transform.as_ref(), |_| shared.uv);
+                let mean = factor.w.simd_ge(cutoff).select(mean, Vec4::ZERO);
+                let mixed = (texel.truncate() * texel.w).extend(texel.w).lerp(mean, far);
+                (mixed.truncate() / mixed.w.max(1e-6)).saturate().extend(mixed.w)
+            });
         }
-        if self.material.has_alpha { color } else { color.truncate().extend(1.0) }
+        fragments.discard(texel.w.simd_lt(0.5 / 255.0));
+        (texel.truncate() * factor.truncate()).extend(texel.w)
+    }
+
+    /// Discards the nearest glass, and what lies before it: neither may be seen through it.
+    #[inline(always)]
+    fn discard_up_to<S: Simd, Sh: Shader>(
+        &self,
+        fragments: &mut Fragments<'_, S, Sh>,
+        glass_depth: &DataTexture,
+    ) {
+        let (pixel, depth) = (fragments.position(), fragments.depth());
+        let nearest = glass_depth.load(pixel.x.to_int(), pixel.y.to_int()).x;
+        fragments.discard(match self.material.is_glass() {
+            true => depth.simd_gt(nearest * (1.0 - SAME_DEPTH)),
+            false => depth.simd_gt(nearest * (1.0 + SAME_DEPTH)) & nearest.simd_gt(0.0),
+        });
     }
 
     /// The unit normal of the front side.
@@ -155,6 +222,15 @@ impl<'a> Surface<'a> {
             false => fragments.get(|_| shared.facing),
         };
         normal.normalize()
+    }
+
+    /// 1 where the front is seen, and -1 where the back is.
+    #[inline(always)]
+    pub(super) fn side<S: Simd, Sh: Shader>(&self, fragments: &Fragments<'_, S, Sh>) -> F32s<S> {
+        match self.material.double_sided {
+            true => fragments.front_facing().select(1.0, -1.0),
+            false => F32s::splat(fragments.simd(), 1.0),
+        }
     }
 
     /// `normal`, reversed where the back is seen.

@@ -1,14 +1,14 @@
-//! The picture itself: opaque surfaces, what shows through, and overlays, fused into one pass of the rasterizer.
+//! The draws that colour a picture: opaque surfaces, what shows through, and overlays, all for one pass.
 
 use rastrum_math::{Vec3, Vec4};
-use rastrum_raster::{CullMode, DepthBias, Draw, Pass, PolygonMode, Rasterizer, Shader, State, Target};
+use rastrum_mesh::Mesh;
+use rastrum_raster::{BlendState, CullMode, DepthBias, Draw, PolygonMode, Shader, State};
 use rayon::prelude::*;
 
-use super::alpha::unpremultiply;
 use crate::render::draw_list::PER_TASK;
-use crate::render::lighting::Lights;
-use crate::render::materials::{BoundMaterial, Classic, Pbr, color_from_bytes};
-use crate::{DrawList, DrawPart, Error, Phase, Shading, draw_mesh};
+use crate::render::materials::{BoundMaterial, Classic, Pbr, Stage, Surface, color_from_bytes};
+use crate::render::view::View;
+use crate::{DrawList, DrawPart, Phase, Quality, Shading, draw_mesh};
 
 /// The order of drawing. Opaque parts need no order among themselves, since only what wins a pixel is shaded.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,117 +17,169 @@ enum Rank {
     /// From the nearest on, which saves shading them.
     Masked,
     OwnOpaque,
+    /// Likewise, for masks whose rims are blended.
+    Cutout,
     /// From the farthest on.
     Blended,
     Overlay,
 }
 
 #[derive(Clone, Copy)]
-enum Item<'a> {
+pub(super) enum Item<'a> {
     Part(&'a DrawPart<'a>),
-    /// The solid fragments of a blended part.
-    Solid(&'a DrawPart<'a>, &'a BoundMaterial<'a>),
-    Own(&'a Draw<'a>),
+    Edges(&'a DrawPart<'a>),
+    Own(&'a Draw<'a>, Phase),
 }
 
-pub(in crate::render) fn draw(
-    rasterizer: &mut Rasterizer,
-    list: &DrawList,
-    target: Target,
-) -> Result<(), Error> {
-    let (settings, is_linear) = (list.settings, list.is_linear());
-    let edge_color =
-        settings.edges.map(|[red, green, blue]| color_from_bytes([red, green, blue, 255], is_linear));
-    let frame = Frame {
-        list,
-        lights: Lights::new(list.scene, &list.view.camera, settings),
-        edges: edge_color.map(BoundMaterial::plain),
-    };
-    let items = sorted_items(list);
-    let draws: Vec<Draw> =
-        items.par_iter().with_min_len(PER_TASK).flat_map_iter(|&(.., item)| frame.draws(item)).collect();
-
-    let (background, mut target) =
-        (color_from_bytes(settings.background, is_linear), target.with_srgb(is_linear));
-    let clear = (background.truncate() * background.w).extend(background.w);
-    rasterizer.render(
-        Pass::new(target.reborrow()).clear(clear).clear_depth(0.0).samples(settings.samples),
-        &draws,
-    )?;
-    if background.w < 1.0 {
-        unpremultiply(&mut target, settings.background);
-    }
-    Ok(())
-}
-
-fn sorted_items<'a>(list: &'a DrawList<'a>) -> Vec<(Rank, f64, Item<'a>)> {
-    let mut items = Vec::with_capacity(list.parts.len() + list.own_draws.len());
-    for part in &list.parts {
-        let material = &list.materials[part.bound];
-        items.extend(
-            material.solid.as_deref().map(|solid| (Rank::Masked, part.distance, Item::Solid(part, solid))),
-        );
-        items.push(match (part.state.blend, material.cutoff) {
-            (None, None) => (Rank::Opaque, 0.0, Item::Part(part)),
-            (None, Some(_)) => (Rank::Masked, part.distance, Item::Part(part)),
-            (Some(_), _) => (Rank::Blended, -part.distance, Item::Part(part)),
-        });
-    }
-    items.extend(list.own_draws.iter().map(|(phase, draw)| match *phase {
-        Phase::Opaque => (Rank::OwnOpaque, 0.0, Item::Own(draw)),
-        Phase::Transparent(center) => (Rank::Blended, -list.view.distance(center), Item::Own(draw)),
-        Phase::Overlay => (Rank::Overlay, 0.0, Item::Own(draw)),
-    }));
-    items.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    items
-}
-
-/// What the draws of one picture share.
-struct Frame<'a> {
+pub(super) struct Painter<'a> {
     list: &'a DrawList<'a>,
-    lights: Lights,
+    view: &'a View,
+    stage: &'a Stage<'a>,
+    /// Whether the backdrop already shows the parts that can be traced.
+    is_traced: bool,
     edges: Option<BoundMaterial<'a>>,
+    main_light: Vec3,
 }
 
-impl<'a> Frame<'a> {
-    /// The draws of one item. For a part: its back faces if they must come first, its surface, and its edges.
-    fn draws(&'a self, item: Item<'a>) -> impl Iterator<Item = Draw<'a>> {
-        let (part, material, mut state) = match item {
-            Item::Own(draw) => return [Some(draw.clone()), None, None].into_iter().flatten(),
-            Item::Part(part) => (part, &self.list.materials[part.bound], part.state),
-            Item::Solid(part, solid) => (part, solid, State { blend: None, depth_write: true, ..part.state }),
+impl<'a> Painter<'a> {
+    pub fn new(list: &'a DrawList<'a>, view: &'a View, stage: &'a Stage<'a>, is_traced: bool) -> Self {
+        let settings = list.settings;
+        let edges = settings
+            .edges
+            .map(|[red, green, blue]| color_from_bytes([red, green, blue, 255], list.is_linear()));
+        let main_light = if settings.shading == Shading::HalfLambert {
+            settings.main_light(list.scene, &view.camera)
+        } else {
+            Vec3::ZERO
         };
-        let edge_material = self.edges.as_ref().filter(|_| part.has_faces() && !material.is_guide);
-        let edges = match (edge_material, item) {
-            (Some(material), Item::Part(_)) => Some(self.edges(part, material)),
-            _ => None,
+        Self { list, view, stage, is_traced, edges: edges.map(BoundMaterial::plain), main_light }
+    }
+
+    pub fn draws(&'a self, backdrop: Option<Draw<'a>>) -> Vec<Draw<'a>> {
+        let mut draws = Vec::from_iter(backdrop);
+        // What was traced need only hide the rest.
+        if !self.is_traced
+            || self.edges.is_some()
+            || !self.list.own_draws.is_empty()
+            || !self.list.parts.iter().all(|part| self.list.is_traced(part))
+        {
+            draws.par_extend(
+                self.items().into_par_iter().with_min_len(PER_TASK).flat_map_iter(|item| self.draws_of(item)),
+            );
+        }
+        draws
+    }
+
+    /// All that there is to draw, in order.
+    pub fn items(&self) -> Vec<Item<'a>> {
+        let list = self.list;
+        let mut items = Vec::with_capacity(list.parts.len() + list.own_draws.len());
+        for part in &list.parts {
+            items.push(match (part.state.blend, list.materials[part.bound].cutoff) {
+                (None, None) => (Rank::Opaque, 0.0, Item::Part(part)),
+                (None, Some(_)) => (Rank::Masked, part.distance, Item::Part(part)),
+                (Some(_), Some(_)) if part.state.sort_fragments => {
+                    (Rank::Cutout, part.distance, Item::Part(part))
+                }
+                (Some(_), _) => (Rank::Blended, -part.distance, Item::Part(part)),
+            });
+            items.extend(self.has_edges(part).then_some((Rank::Opaque, 0.0, Item::Edges(part))));
+        }
+        items.extend(list.own_draws.iter().map(|(phase, draw)| match *phase {
+            Phase::Opaque => (Rank::OwnOpaque, 0.0, Item::Own(draw, *phase)),
+            Phase::Transparent(center) => {
+                (Rank::Blended, -list.view.distance(center), Item::Own(draw, *phase))
+            }
+            Phase::Overlay => (Rank::Overlay, 0.0, Item::Own(draw, *phase)),
+        }));
+        items.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        items.into_iter().map(|(.., item)| item).collect()
+    }
+
+    fn has_edges(&self, part: &DrawPart) -> bool {
+        self.edges.is_some() && part.has_faces() && part.object().is_some()
+    }
+
+    /// The draws of one item. For a part that is sorted whole, its back faces come first.
+    fn draws_of(&'a self, item: Item<'a>) -> impl Iterator<Item = Draw<'a>> {
+        let (surface, mut state) = match item {
+            Item::Part(part) => self.part(part),
+            Item::Edges(part) => self.edges(part),
+            Item::Own(draw, phase) => {
+                let state = *draw.current_state();
+                let is_over = matches!(
+                    state.blend,
+                    Some(BlendState::ALPHA_BLENDING | BlendState::PREMULTIPLIED_ALPHA_BLENDING)
+                );
+                let sorts = is_over
+                    && matches!(phase, Phase::Transparent(_))
+                    && self.list.settings.quality > Quality::Draft;
+                return [
+                    None,
+                    Some(
+                        draw.clone().state(State { sort_fragments: state.sort_fragments || sorts, ..state }),
+                    ),
+                ]
+                .into_iter()
+                .flatten();
+            }
         };
-        if edge_material.is_some() {
+        let mut back = None;
+        if let Item::Part(part) = item {
+            if self.is_traced && self.list.is_traced(part) {
+                let is_solid = !(surface.material.is_glass() || surface.material.is_faint_on(surface.mesh));
+                let hiding = State { color_write: false, blend: None, sort_fragments: false, ..state };
+                return [
+                    None,
+                    is_solid.then(|| self.draw(Surface { shading: Shading::Unlit, ..surface }, hiding)),
+                ]
+                .into_iter()
+                .flatten();
+            }
+            if state.blend.is_some()
+                && !state.sort_fragments
+                && part.has_faces()
+                && state.cull_mode == CullMode::None
+            {
+                back = Some(self.draw(surface, State { cull_mode: CullMode::Front, ..state }));
+                state.cull_mode = CullMode::Back;
+            }
+        }
+        [back, Some(self.draw(surface, state))].into_iter().flatten()
+    }
+
+    pub fn part(&self, part: &DrawPart<'a>) -> (Surface<'a>, State) {
+        let mut state = part.state;
+        if self.has_edges(part) {
             // Bias faces by their slope across an edge's width, so that edges win the depth test.
             state.depth_bias =
                 DepthBias { constant: 16.0, slope_scale: state.line_width / 2.0 + 0.5, clamp: 0.0 };
         }
-        let mut back = None;
-        if state.blend.is_some() && part.has_faces() && state.cull_mode == CullMode::None {
-            back = Some(self.shaded(part, material, State { cull_mode: CullMode::Front, ..state }));
-            state.cull_mode = CullMode::Back;
-        }
-        [back, Some(self.shaded(part, material, state)), edges].into_iter().flatten()
+        (self.view.surface(part, &self.list.materials[part.bound], part.culls_back()), state)
     }
 
-    fn edges(&self, part: &DrawPart<'a>, material: &'a BoundMaterial<'a>) -> Draw<'a> {
-        let mut surface = self.list.view.surface(part, material, part.culls_back());
-        surface.highlight = Vec4::ZERO;
-        let state = State { polygon_mode: PolygonMode::Line, blend: None, depth_write: true, ..part.state };
-        stock_draw(Classic { surface, light: Vec3::ZERO }, part, state)
+    pub fn edges(&'a self, part: &DrawPart<'a>) -> (Surface<'a>, State) {
+        let surface = self.view.surface(
+            part,
+            self.edges.as_ref().expect("only then are edges listed"),
+            part.culls_back(),
+        );
+        let state = State {
+            polygon_mode: PolygonMode::Line,
+            blend: None,
+            sort_fragments: false,
+            depth_write: true,
+            ..part.state
+        };
+        (Surface { highlight: Vec4::ZERO, ..surface }, state)
     }
 
-    fn shaded(&'a self, part: &DrawPart<'a>, material: &'a BoundMaterial<'a>, state: State) -> Draw<'a> {
-        let surface = self.list.view.surface(part, material, part.culls_back());
-        if surface.shading == Shading::Pbr {
-            stock_draw(Pbr { surface, lights: &self.lights }, part, state)
-        } else {
-            stock_draw(Classic { surface, light: self.lights.main_direction }, part, state)
+    pub fn draw(&self, surface: Surface<'a>, state: State) -> Draw<'a> {
+        match surface.shading {
+            Shading::Pbr => {
+                stock_draw(Pbr { surface, stage: self.stage, is_tint: false }, surface.mesh, state)
+            }
+            _ => stock_draw(Classic { surface, light: self.main_light }, surface.mesh, state),
         }
     }
 }
@@ -135,8 +187,8 @@ impl<'a> Frame<'a> {
 /// A draw with one of the stock shaders, which project to reversed depth themselves.
 pub(super) fn stock_draw<'a>(
     shader: impl Shader<Vertex = Vec3> + 'a,
-    part: &DrawPart<'a>,
+    mesh: &'a Mesh,
     state: State,
 ) -> Draw<'a> {
-    draw_mesh(shader, part.mesh()).state(state.with_reversed_depth())
+    draw_mesh(shader, mesh).state(state.with_reversed_depth())
 }

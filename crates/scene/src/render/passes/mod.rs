@@ -1,5 +1,9 @@
 //! The passes that draw a list.
 
 mod alpha;
-pub(super) mod color;
+mod behind;
+mod color;
 pub(super) mod measure;
+mod picture;
+pub(super) mod shadows;
+pub(super) mod trace;

@@ -4,9 +4,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rastrum_math::DVec3;
-use rastrum_mesh::Topology;
+use rastrum_mesh::{Mesh, Topology};
+use rayon::prelude::*;
 
 use super::clusters::Cluster;
+use super::leaves::Leaf;
+use crate::Material;
 use crate::model::Geometry;
 use crate::once::get_or_make;
 
@@ -20,6 +23,9 @@ struct PreparedMesh {
     clusters: OnceLock<Vec<Cluster>>,
     /// Since the mesh last changed.
     frames: AtomicUsize,
+    /// For each set of texture coordinates: a copy of the mesh with its tangents, unless it can have none.
+    with_tangents: [OnceLock<Option<Mesh>>; 2],
+    leaves: OnceLock<Vec<Leaf>>,
 }
 
 impl Geometry {
@@ -41,9 +47,63 @@ impl Geometry {
         self.clustered()?.clusters.get().map(Vec::as_slice)
     }
 
+    /// The mesh, with tangents if `material` needs them. It has the same triangles, in the same order.
+    pub(in crate::render) fn mesh_for(&self, material: &Material) -> &Mesh {
+        let mesh = self.mesh();
+        if !self.lacks_tangents(material) {
+            return mesh;
+        }
+        let map = material.normal_map.or(material.clearcoat_normal_map).or(material.anisotropy_map);
+        let is_second = map.is_some_and(|map| map.second_uvs) && !mesh.second_uvs.is_empty();
+        let slot = &self.prepared.get::<PreparedMesh>().with_tangents[usize::from(is_second)];
+        slot.get_or_init(|| with_tangents(mesh, is_second)).as_ref().unwrap_or(mesh)
+    }
+
+    pub(in crate::render) fn lacks_tangents(&self, material: &Material) -> bool {
+        material.needs_tangents() && (self.mesh().tangents.is_empty() || self.mesh().normals.is_empty())
+    }
+
+    /// The triangles of each leaf of its tree, or nothing if the mesh is too large for a copy.
+    pub(in crate::render) fn leaves(&self) -> &[Leaf] {
+        let slot = &self.prepared.get::<PreparedMesh>().leaves;
+        get_or_make(slot, || Leaf::of_tree(self.triangle_tree(), self.mesh())).as_slice()
+    }
+
     fn clustered(&self) -> Option<&PreparedMesh> {
         let is_large =
             self.mesh().topology == Topology::Triangles && self.mesh().primitive_count() >= LEAST_CLUSTERED;
         is_large.then(|| self.prepared.get())
     }
+}
+
+fn with_tangents(mesh: &Mesh, from_second_uvs: bool) -> Option<Mesh> {
+    if mesh.topology != Topology::Triangles || mesh.uvs.is_empty() {
+        return None;
+    }
+    mesh.validate().ok()?;
+    let mut mesh = mesh.clone();
+    if mesh.normals.is_empty() {
+        mesh.compute_flat_normals();
+    }
+    let swap_sets = |mesh: &mut Mesh| {
+        if from_second_uvs {
+            std::mem::swap(&mut mesh.uvs, &mut mesh.second_uvs);
+        }
+    };
+    swap_sets(&mut mesh);
+    mesh.compute_tangents().ok()?;
+    swap_sets(&mut mesh);
+    Some(mesh)
+}
+
+/// Makes, in parallel, the trees of those of `geometries` that have triangles. They may be repeated.
+pub(in crate::render) fn grow_trees<'a>(geometries: impl Iterator<Item = &'a Geometry>) {
+    let lacks_tree = |geometry: &&Geometry| {
+        geometry.mesh().topology == Topology::Triangles
+            && geometry.prepared.get::<PreparedMesh>().leaves.get().is_none()
+    };
+    let mut geometries: Vec<_> = geometries.filter(lacks_tree).collect();
+    geometries.sort_unstable_by_key(|geometry| std::ptr::from_ref(*geometry));
+    geometries.dedup_by_key(|geometry| std::ptr::from_ref(*geometry));
+    geometries.par_iter().with_max_len(1).for_each(|geometry| _ = geometry.leaves());
 }

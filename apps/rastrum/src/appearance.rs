@@ -1,0 +1,138 @@
+//! The options that say how surfaces are lit and drawn.
+
+use std::ffi::OsString;
+
+use rastrum_capture::{Illumination, Surroundings};
+use rastrum_io::Limits;
+use rastrum_math::{Vec3, srgb_byte_to_linear};
+use rastrum_scene::{Ground, Light, Quality, Samples, Settings, Shading, ToneMap};
+
+use crate::values::{color, direction, finite, one_of, opaque_color, within};
+use crate::{Outcome, terminal};
+
+const QUALITIES: &[(&str, Quality)] =
+    &[("draft", Quality::Draft), ("standard", Quality::Standard), ("high", Quality::High)];
+const SHADINGS: &[(&str, Shading)] = &[
+    ("pbr", Shading::Pbr),
+    ("half-lambert", Shading::HalfLambert),
+    ("unlit", Shading::Unlit),
+    ("normals", Shading::Normals),
+];
+const TONE_MAPS: &[(&str, ToneMap)] =
+    &[("neutral", ToneMap::Neutral), ("aces", ToneMap::Aces), ("none", ToneMap::None)];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Background {
+    Color([u8; 4]),
+    Environment,
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Look")]
+pub struct Appearance {
+    /// Draft has no shadows; high follows light as it bounces, and takes seconds [default: standard]
+    #[arg(long, ignore_case = true, value_parser = one_of(QUALITIES))]
+    pub quality: Option<Quality>,
+    #[arg(help = "An sRGB colour, `none` for transparency, or `environment` [default: #33404d]")]
+    #[arg(long, value_name = "#RRGGBB|none|environment", value_parser = background)]
+    background: Option<Background>,
+    /// Put an unseen floor under the model, which catches its shadow
+    #[arg(long)]
+    ground: bool,
+    /// Draw the edges of triangles, in this colour if one is given
+    #[arg(long, value_name = "#RRGGBB", value_parser = opaque_color, require_equals = true)]
+    edges: Option<Option<[u8; 3]>>,
+    /// How surfaces are coloured [default: pbr]
+    #[arg(long, value_name = "MODE", ignore_case = true, value_parser = one_of(SHADINGS))]
+    shading: Option<Shading>,
+    /// Samples in each pixel [default: 4]
+    #[arg(long, value_name = "N", value_parser = one_of(&[("1", Samples::One), ("4", Samples::Four)]))]
+    msaa: Option<Samples>,
+    /// The light all around: a panorama in .hdr, .exr or an ordinary picture [default: studio]
+    #[arg(long, value_name = "FILE|studio|none")]
+    environment: Option<OsString>,
+    /// Turn the environment about the up axis [default: 0]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = finite)]
+    environment_rotation: Option<f64>,
+    /// A light from this direction; may be repeated. Unless --environment is given, there is then no other light
+    #[arg(long, value_name = "X,Y,Z[:#RRGGBB]", allow_hyphen_values = true, value_parser = light)]
+    light: Vec<Light>,
+    /// Without an environment, the fraction of the base colour that is added everywhere [default: 0]
+    #[arg(long, value_name = "A", value_parser = within(0.0..=1000.0))]
+    ambient: Option<f64>,
+    /// Leave out the model's own lights
+    #[arg(long)]
+    no_scene_lights: bool,
+    /// What all light is multiplied by [default: 1]
+    #[arg(long, value_name = "FACTOR", value_parser = within(0.0..=1e6))]
+    exposure: Option<f64>,
+    /// How bright light is shown [default: neutral]
+    #[arg(long, value_name = "CURVE", ignore_case = true, value_parser = one_of(TONE_MAPS))]
+    tonemap: Option<ToneMap>,
+    /// The side of a point [default: by their number in a fitted picture, else 1]
+    #[arg(long, value_name = "PIXELS", value_parser = within(0.1..=1024.0))]
+    pub point_size: Option<f64>,
+    /// The width of lines and edges [default: 1]
+    #[arg(long, value_name = "PIXELS", value_parser = within(0.1..=1024.0))]
+    line_width: Option<f64>,
+}
+
+fn background(text: &str) -> Outcome<Background> {
+    if text.trim().eq_ignore_ascii_case("environment") {
+        Ok(Background::Environment)
+    } else {
+        color(text).map(Background::Color)
+    }
+}
+
+fn light(text: &str) -> Outcome<Light> {
+    let (towards, color) = text.split_once(':').unwrap_or((text, "white"));
+    Ok(Light {
+        color: Vec3::from(opaque_color(color)?.map(srgb_byte_to_linear)),
+        ..Light::sun(direction(towards)?)
+    })
+}
+
+impl Appearance {
+    /// `base`, changed where an option is given.
+    pub fn applied_to(&self, base: Settings) -> Outcome<Settings> {
+        let number = |option: Option<f64>, default: f32| option.map_or(default, |number| number as f32);
+        let mut settings = Settings {
+            quality: self.quality.unwrap_or(base.quality),
+            background: if let Some(Background::Color(color)) = self.background {
+                color
+            } else {
+                base.background
+            },
+            shows_environment: self
+                .background
+                .map_or(base.shows_environment, |named| named == Background::Environment),
+            ground: base.ground.or(self.ground.then_some(Ground::Beneath)),
+            edges: self.edges.map(|color| color.unwrap_or(Settings::EDGE_COLOR)).or(base.edges),
+            shading: self.shading.unwrap_or(base.shading),
+            samples: self.msaa.unwrap_or(base.samples),
+            environment_rotation: self
+                .environment_rotation
+                .map_or(base.environment_rotation, f64::to_radians),
+            scene_lights: base.scene_lights && !self.no_scene_lights,
+            exposure: number(self.exposure, base.exposure),
+            tone_map: self.tonemap.unwrap_or(base.tone_map),
+            point_size: number(self.point_size, base.point_size),
+            line_width: number(self.line_width, base.line_width),
+            ..base
+        };
+        match self.illumination().apply(&mut settings, &Limits::default()) {
+            Err(error) if error.path().is_none() => terminal::usage_error(&error.to_string()),
+            outcome => Ok(outcome.map(|()| settings)?),
+        }
+    }
+
+    pub fn illumination(&self) -> Illumination {
+        let surroundings = self.environment.as_ref().map(Surroundings::from);
+        Illumination {
+            surroundings,
+            lights: self.light.clone(),
+            ambient: self.ambient.map(|ambient| ambient as f32),
+        }
+    }
+}

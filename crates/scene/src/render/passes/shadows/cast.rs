@@ -1,0 +1,167 @@
+//! Sends shadow rays from probes.
+//!
+//! The sixteen probes of each square of four by four share out one set of directions (Keller and Heidrich, 2001), and
+//! smoothing gives each of them all. The set is fixed to the light, so shadows neither crawl nor flicker.
+
+use std::f32::consts::TAU;
+
+use bytemuck::{Pod, Zeroable};
+use rastrum_math::glam::Vec3A;
+use rastrum_math::lanes::{Gather, LANES, dispatch};
+use rastrum_raster::prelude::*;
+
+use super::map::{Grid, PackedNormal, Probe};
+use crate::render::lighting::{Lights, PunctualLight, choose};
+use crate::render::prepare::LUMINANCE;
+use crate::render::rays::{Ray, Searcher, Source, clearance};
+use crate::render::vector_level;
+
+/// The order of the places in a square, in which neighbours are far apart: Bayer's matrix.
+const PLACES: [[usize; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+const GOLDEN: f32 = 0.618_034;
+
+/// What a probe's rays need beside the probe.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::render) struct Footing {
+    /// Of its triangle.
+    pub face: PackedNormal,
+    /// The height above that of the surface that the normals describe.
+    pub lift: f32,
+    /// Of its mesh.
+    pub size: f32,
+    /// Above 0 if light from behind counts too.
+    pub translucency: f32,
+}
+
+/// A direction in which the surroundings are looked for.
+#[derive(Clone, Copy)]
+struct Bearing {
+    direction: Vec3A,
+    weight: f32,
+    /// In units of a probe's neighbourhood.
+    reach: f32,
+}
+
+pub(super) struct Caster<'a> {
+    pub lights: &'a Lights<'a>,
+    pub grid: Grid,
+    /// Those of the first place, then those of the second, and so on.
+    bearings: Vec<Bearing>,
+    /// The largest neighbourhood, if fill light is blocked only within one.
+    neighbourhood: f32,
+}
+
+impl<'a> Caster<'a> {
+    /// Each probe gets `count` directions all round, of which about half lie above its surface.
+    pub fn new(lights: &'a Lights<'a>, grid: Grid, count: usize, neighbourhood: f32) -> Self {
+        let count = if lights.sky.is_some() || lights.ambient > 0.0 { count } else { 0 };
+        let bearing = |nth: usize| {
+            let rank = nth % count * LANES + nth / count;
+            let (fraction, other) =
+                ((rank as f32 + 0.5) / (count * LANES) as f32, (rank as f32 * GOLDEN).fract());
+            // Reaches differ, so that what is near fades into what is far.
+            let near = if lights.is_fill { 0.2 + 1.6 * (other * 7.0).fract() } else { f32::INFINITY };
+            let Some(sky) = &lights.sky else {
+                let height = 2.0 * fraction - 1.0;
+                let direction =
+                    (Vec2::from_angle(other * TAU) * (1.0 - height * height).sqrt()).extend(height);
+                return Bearing { direction: direction.into(), weight: 1.0, reach: near };
+            };
+            let list = sky.filtered.directions();
+            let index = (fraction * list.light.len() as f32) as usize;
+            let (light, direction) = (list.light[index], sky.to_local.transpose() * list.directions[index]);
+            let is_lamp = light.w > 0.75;
+            Bearing {
+                direction: direction.into(),
+                weight: light.truncate().dot(LUMINANCE) / light.w,
+                reach: if is_lamp { f32::INFINITY } else { near },
+            }
+        };
+        Self { lights, grid, bearings: (0..count * LANES).map(bearing).collect(), neighbourhood }
+    }
+
+    /// Fills in the sums of a run of up to 16 probes in the row `y`, which starts at a multiple of four.
+    pub fn cast(
+        &self,
+        searcher: &mut Searcher,
+        y: usize,
+        probes: &[Probe],
+        footings: &[Footing],
+        sums: &mut [Vec4],
+    ) {
+        let (place, shadows) = (|lane: usize| PLACES[y % 4][lane % 4], sums.len() / probes.len());
+        let feet: [_; LANES] =
+            std::array::from_fn(|lane| Foot::new(&self.grid, probes.get(lane)?, footings.get(lane)?));
+        if feet.iter().all(Option::is_none) {
+            return;
+        }
+        let present = || feet.iter().enumerate().filter_map(|(lane, foot)| Some((lane, foot.as_ref()?)));
+        let count = self.bearings.len() / LANES;
+        for (lane, foot) in present() {
+            let neighbourhood = self.neighbourhood.min(0.4 * foot.pixel * self.grid.sight.height);
+            for Bearing { direction, weight, reach } in &self.bearings[place(lane) * count..][..count] {
+                let reach =
+                    if self.neighbourhood.is_finite() { reach * neighbourhood } else { f32::INFINITY };
+                sums[lane * shadows] += foot.look(searcher, *direction, reach, Source::Environment) * *weight;
+            }
+        }
+        for (shadow, group) in (1..).zip(self.lights.groups()) {
+            let source = Source::of(&group[0]);
+            let aims = aims(group, probes, &std::array::from_fn(place));
+            for (lane, foot) in present() {
+                let (direction, distance, weight) = aims[lane];
+                if weight > 0.0 {
+                    // The floor keeps a side that faces away dark, where a normal map would turn it to the light.
+                    let found =
+                        foot.look(searcher, direction.into(), distance * Source::SHORT_OF_LAMP, source);
+                    sums[lane * shadows + shadow] = (found + Vec4::W * 1e-3) * weight;
+                }
+            }
+        }
+    }
+}
+
+/// For each probe: the direction to one of `lights`, its distance, and the brightness of all.
+fn aims(lights: &[PunctualLight], probes: &[Probe], places: &[usize; LANES]) -> [(Vec3, f32, f32); LANES] {
+    dispatch!(vector_level(), simd => {
+        let position = Vec3::collect(simd, |lane| probes.get(lane).map_or(Vec3::ZERO, |probe| probe.position));
+        let place = f32::collect(simd, |lane| places[lane] as f32);
+        let random = Vec2s::new((place * GOLDEN).fract(), (place + 0.5) / LANES as f32);
+        let (chosen, aim) = choose(lights, position, (random.y * 7.0).fract(), random);
+        let brightness = chosen.radiance.dot(LUMINANCE);
+        std::array::from_fn(|lane| (aim.lane(lane), chosen.distance[lane], brightness[lane]))
+    })
+}
+
+/// A probe, ready to send rays.
+struct Foot {
+    /// For rays to the front, and to the back if there are any.
+    origins: (Vec3A, Option<Vec3A>),
+    normal: Vec3A,
+    /// The size of a pixel there.
+    pixel: f32,
+}
+
+impl Foot {
+    fn new(grid: &Grid, probe: &Probe, footing: &Footing) -> Option<Self> {
+        let (position, normal, face) =
+            (Vec3A::from(probe.position), probe.normal.get()?, footing.face.get()?);
+        let pixel = grid.sight.pixel_at(probe.position);
+        let off = face * (clearance(position, footing.size) + 0.05 * pixel);
+        let back = (footing.translucency > 0.0).then_some(position - off);
+        // Normals that contradict their triangle would send all rays into it.
+        let normal = if normal.dot(face) > 0.0 { normal } else { -normal };
+        Some(Self { origins: (position + off + face * footing.lift, back), normal, pixel })
+    }
+
+    /// The light that comes from `direction`, and in w what could.
+    #[inline]
+    fn look(&self, searcher: &mut Searcher, direction: Vec3A, reach: f32, source: Source) -> Vec4 {
+        let cosine = self.normal.dot(direction);
+        let Some(origin) = (if cosine > 0.0 { Some(self.origins.0) } else { self.origins.1 }) else {
+            return Vec4::ZERO;
+        };
+        searcher.transmittance(&Ray { origin, direction, reach }, source).extend(1.0) * cosine.abs()
+    }
+}
