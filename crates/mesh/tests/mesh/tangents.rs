@@ -2,8 +2,8 @@
 
 use bevy_mikktspace::{Geometry, TangentSpace, generate_tangents};
 use rastrum_math::{Vec4, vec2, vec3};
-use rastrum_mesh::{Mesh, Shape};
 use rastrum_mesh::shapes::{Cube, Plane, Sphere, Torus};
+use rastrum_mesh::{Mesh, Shape};
 
 struct Corners<'a>(&'a Mesh, Vec<Vec4>);
 

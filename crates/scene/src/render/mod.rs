@@ -176,3 +176,12 @@ fn vector_level() -> Level {
         std::sync::LazyLock::new(|| VectorLevel::best().unwrap_or(VectorLevel::Baseline).token());
     *LEVEL
 }
+
+macro_rules! knob {
+    ($n:literal, $d:expr) => {{
+        static K: std::sync::LazyLock<f32> =
+            std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()));
+        *K
+    }};
+} // KNOB
+pub(crate) use knob; // KNOB

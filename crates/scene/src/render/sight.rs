@@ -51,6 +51,18 @@ impl Sight {
         self.cone()[0] + self.cone()[1] * position.dot(self.forward)
     }
 
+    /// The same in lanes.
+    #[inline(always)]
+    pub fn pixels_at<S: Simd>(&self, position: Vec3s<S>) -> F32s<S> {
+        position.dot(self.forward).mul_add(self.cone()[1], self.cone()[0])
+    }
+
+    /// The unit direction in which `position` is seen.
+    #[inline]
+    pub fn direction_to(&self, position: Vec3A) -> Vec3A {
+        if self.is_parallel { self.forward.into() } else { position.normalize() }
+    }
+
     /// The unit direction from `position` to the eye.
     #[inline(always)]
     pub fn towards_eye<S: Simd>(&self, position: Vec3s<S>) -> Vec3s<S> {

@@ -1,6 +1,6 @@
 //! A camera, for a picture of some size.
 
-use rastrum_math::{Affine3A, DAffine3, DMat4, DVec2, DVec4, Frustum, LinearMap};
+use rastrum_math::{Affine3A, Bounds, DAffine3, DMat4, DVec2, DVec4, Frustum, LinearMap};
 use rastrum_raster::prelude::*;
 
 use super::materials::{BoundMaterial, Surface, in_space};
@@ -58,6 +58,22 @@ impl View {
     /// From a position that is measured from the eye to clip space.
     pub fn eye_to_clip(&self) -> Mat4 {
         (self.to_clip * DMat4::from_translation(self.eye)).as_mat4()
+    }
+
+    /// The first pixel and the end of a rectangle that holds `boxes` with a `margin`, unless it misses the picture.
+    pub fn pixels_around(&self, boxes: impl IntoIterator<Item = Bounds>, margin: f64) -> Option<[UVec2; 2]> {
+        let (size, mut min, mut max) = (self.size.as_dvec2(), DVec2::INFINITY, DVec2::NEG_INFINITY);
+        for corner in boxes
+            .into_iter()
+            .filter(|bounds| self.frustum.may_see(bounds))
+            .flat_map(|bounds| bounds.corners())
+        {
+            let clip = self.to_clip * corner.extend(1.0);
+            let pixel = (DVec2::new(clip.x, -clip.y) / clip.w + 1.0) * size / 2.0;
+            (min, max) = if clip.w > 0.0 { (min.min(pixel), max.max(pixel)) } else { (DVec2::ZERO, size) };
+        }
+        let (min, max) = ((min - margin).floor().max(DVec2::ZERO), (max + margin).ceil().min(size));
+        min.cmplt(max).all().then(|| [min.as_uvec2(), max.as_uvec2()])
     }
 
     /// How far `point` lies along the view axis.

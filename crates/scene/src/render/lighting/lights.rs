@@ -4,6 +4,7 @@ use rastrum_math::{Bounds, DQuat};
 use rastrum_raster::Error;
 use rastrum_raster::prelude::*;
 
+use super::openness::Openness;
 use super::punctual::PunctualLight;
 use super::sky::Sky;
 use super::studio::{KEY, STUDIO};
@@ -17,7 +18,7 @@ const BRIGHTEST_IN_STUDIO: f32 = 1.5;
 /// A picture has this many shadows: of its surroundings, of its first two lights, and of all the others together.
 pub(in crate::render) const SHADOWS: usize = 4;
 
-/// For each shadow, the fraction of its light that arrives.
+/// For each shadow, the fraction of its light that arrives. The first holds what [`Openness::new`] takes.
 pub(in crate::render) type Visibility<S> = [Vec3s<S>; SHADOWS];
 
 #[derive(Clone)]
@@ -27,8 +28,7 @@ pub(in crate::render) struct Lights<'a> {
     pub sky: Option<Sky<'a>>,
     /// The fraction of the base colour that is added if there is no sky.
     pub ambient: f32,
-    /// Whether the surroundings are there to make the model readable, and need not be true. Their dimmer parts are
-    /// then blocked only by what is near, so that they also reach into a building.
+    /// Whether the surroundings are there to make the model readable, and need not be true.
     pub is_fill: bool,
 }
 
@@ -121,10 +121,16 @@ impl<'a> Lights<'a> {
         apart.chunks(1).chain([together]).filter(|group| !group.is_empty())
     }
 
+    /// For [`Frame`](crate::render::materials::Frame). The studio is there to flatter, and keeps bumps further from a rim.
+    #[inline(always)]
+    pub fn least_facing(&self) -> Option<f32> {
+        self.sky.map(|_| if self.is_fill { 0.3 } else { 0.0 })
+    }
+
     /// The mean over all directions, without the lights.
     #[inline(always)]
     pub fn typical_radiance(&self) -> Vec3 {
-        self.sky.map_or(Vec3::splat(self.ambient), |sky| sky.filtered.harmonics.mean() * sky.scale())
+        self.sky.map_or(Vec3::splat(self.ambient), |sky| sky.filtered.irradiance.mean * sky.scale())
     }
 
     /// The light that `bsdf` sends to the eye from `position`, but for what is seen through glass.
@@ -137,15 +143,12 @@ impl<'a> Lights<'a> {
         visibility: Option<&Visibility<S>>,
     ) -> Vec3s<S> {
         separately!(position.x.token(), {
-            let open = match visibility {
-                Some(visibility) => with_bounces(bsdf, visibility[0].min(bsdf.occlusion)),
-                None => [Vec3s::simd_from(position.x.token(), bsdf.occlusion); 2],
-            };
+            let openness = Openness::new(bsdf, visibility.map(|visibility| &visibility[0]), self.is_fill);
             let mut color = bsdf.emitted
                 + match (self.sky.as_ref().zip(albedo), &bsdf.glass) {
-                    (Some((sky, albedo)), _) => sky.light(bsdf, albedo, open),
-                    (None, None) => bsdf.base * open[0] * self.ambient,
-                    (None, Some(glass)) => bsdf.base * open[0] * ((1.0 - glass.weight) * self.ambient),
+                    (Some((sky, albedo)), _) => sky.light(bsdf, albedo, &openness),
+                    (None, None) => bsdf.base * openness.matte * self.ambient,
+                    (None, Some(glass)) => bsdf.base * openness.matte * ((1.0 - glass.weight) * self.ambient),
                 };
             for (nth, light) in self.punctual.iter().enumerate() {
                 let mut incidence = light.incidence(position);
@@ -172,7 +175,7 @@ impl<'a> Lights<'a> {
             Some(sky) => sky.matte(normal).element_sum(),
             None => F32s::splat(normal.x.token(), 3.0 * self.ambient),
         };
-        let mut lost = all * (3.0 - visibility[0].element_sum());
+        let mut lost = all * 3.0 * (1.0 - visibility[0].x).max(0.0);
         for (nth, light) in self.punctual.iter().enumerate() {
             let incidence = light.incidence(position);
             let light = incidence.radiance.element_sum() * incidence.direction.dot(normal).max(0.0);
@@ -198,18 +201,3 @@ impl<S: Simd> Bsdf<S> {
         if self.glass.is_some() { color + self.transmit(direction, light.blur()) } else { color }
     }
 }
-
-/// How much of the surroundings' light arrives for the matte and the glossy lobes, if the fraction `open` is in sight.
-#[inline(always)]
-fn with_bounces<S: Simd>(bsdf: &Bsdf<S>, open: Vec3s<S>) -> [Vec3s<S>; 2] {
-    separately!(open.x.token(), {
-        // What blocks the rest is taken to look like this point, which makes a geometric series (Stewart and Langer, 1996).
-        let albedo = (bsdf.diffuse + bsdf.fresnel[0]).saturate() * BOUNCE;
-        let matte = open / (albedo * (open - 1.0) + 1.0);
-        // A sharp reflection that is seen head on goes back the way that the eye came, and that is open.
-        let smooth = 1.0 - bsdf.lobe.roughness;
-        [matte, matte.lerp(1.0, smooth * bsdf.lobe.facing * bsdf.lobe.facing * open.max_element())]
-    })
-}
-
-const BOUNCE: f32 = 0.8;

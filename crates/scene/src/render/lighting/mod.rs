@@ -2,6 +2,7 @@
 
 mod film;
 mod lights;
+mod openness;
 mod punctual;
 mod sky;
 mod studio;

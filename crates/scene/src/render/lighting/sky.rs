@@ -2,6 +2,7 @@
 
 use rastrum_raster::prelude::*;
 
+use super::openness::Openness;
 use crate::render::materials::{Albedo, Bsdf, Lobe};
 use crate::render::prepare::{Filtered, level_of};
 
@@ -22,7 +23,7 @@ impl Sky<'_> {
     /// The radiance of a white matte surface that faces `normal`.
     #[inline(always)]
     pub fn matte<S: Simd>(&self, normal: Vec3s<S>) -> Vec3s<S> {
-        separately!(normal.x.token(), self.filtered.harmonics.at(self.to_local * normal) * self.scale())
+        separately!(normal.x.token(), self.filtered.irradiance.at(self.to_local * normal) * self.scale())
     }
 
     /// The radiance from a `direction` of any length, blurred as by a surface of this `roughness`.
@@ -55,27 +56,34 @@ impl Sky<'_> {
         })
     }
 
-    /// What `bsdf` sends to the eye of all this light, but for what comes through glass. `matte` and `glossy` are
-    /// the fractions that arrive for either kind of lobe.
+    /// What `bsdf` sends to the eye of all this light, but for what comes through glass.
     #[inline(always)]
-    pub fn light<S: Simd>(
+    pub(super) fn light<S: Simd>(
         &self,
         bsdf: &Bsdf<S>,
         albedo: &Albedo<S>,
-        [matte, glossy]: [Vec3s<S>; 2],
+        openness: &Openness<S>,
     ) -> Vec3s<S> {
-        let irradiance = self.matte(bsdf.lobe.normal) * matte;
-        let mut color = (bsdf.diffuse * irradiance)
-            .mul_add(albedo.beneath, self.reflected(&bsdf.lobe, bsdf.view) * albedo.specular * glossy);
+        let unblocked = self.matte(bsdf.lobe.normal);
+        let (irradiance, reflected) = (
+            unblocked * openness.matte,
+            inlined!(|lobe| match openness.blocker {
+                Some(blocker) => (blocker * self.filtered.irradiance.mean * self.scale())
+                    .lerp(self.reflected(lobe, bsdf.view), openness.glossy),
+                None => self.reflected(lobe, bsdf.view) * openness.glossy,
+            }),
+        );
+        let mut color =
+            (bsdf.diffuse * irradiance).mul_add(albedo.beneath, reflected(&bsdf.lobe) * albedo.specular);
         if let Some(translucency) = bsdf.translucency {
-            color += translucency * self.matte(-bsdf.lobe.normal) * matte * albedo.beneath;
+            color += translucency * self.matte(-bsdf.lobe.normal) * openness.matte * albedo.beneath;
         }
         if let Some(sheen) = &bsdf.sheen {
             color =
                 (sheen.color * irradiance - color * sheen.color.max_element()).mul_add(sheen.albedo, color);
         }
         if let Some(coat) = &bsdf.coat {
-            color = color.lerp(self.reflected(&coat.lobe, bsdf.view) * glossy, coat.weight);
+            color = color.lerp(reflected(&coat.lobe), coat.weight);
         }
         color
     }

@@ -165,6 +165,11 @@ impl<'a> BoundMaterial<'a> {
         self.has_alpha && (self.base_color.w * least < SOLID || !mesh.colors.is_empty())
     }
 
+    /// Whether it stops all light.
+    pub fn is_solid_on(&self, mesh: &Mesh) -> bool {
+        !(self.is_faint_on(mesh) || self.cutoff.is_some() || self.is_glass())
+    }
+
     pub fn is_glass(&self) -> bool {
         self.shading == Shading::Pbr && self.source.transmission > 0.0
     }

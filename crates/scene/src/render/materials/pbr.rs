@@ -2,7 +2,7 @@
 
 use rastrum_raster::prelude::*;
 
-use super::bsdf::{Bsdf, Frame};
+use super::bsdf::{Bsdf, Frame, Maps};
 use super::stage::Stage;
 use super::surface::{SharedVaryings, Surface};
 use crate::MapKind;
@@ -72,34 +72,34 @@ impl Shader for Pbr<'_> {
             side: surface.side(fragments),
             view: stage.sight.towards_eye(position),
             scale: F32s::splat(simd, if material.is_layered { surface.scale() } else { 1.0 }),
-            hides_far_sides: lights.sky.is_some(),
+            least_facing: lights.least_facing(),
         };
         if surface.uses_tangents() {
             frame.tangent = Some(fragments.get(|_| fields.tangent));
         }
-        let bsdf = Bsdf::new(
-            material,
-            base.truncate(),
-            &frame,
-            inlined!(|kind| {
-                let is_basic = surface.uses_second_uvs(kind) == surface.uses_second_uvs(MapKind::BaseColor);
-                surface.texel(fragments, kind, if is_basic { fields.shared.uv } else { fields.other_uv })
-            }),
-        );
-        let albedo = if lights.sky.is_some() || bsdf.glass.is_some() { Some(bsdf.albedo()) } else { None };
-        let mut visibility = None;
-        if let Some(shadows) = stage.shadows.filter(|_| surface.catches_shadows()) {
-            let is_caught = base.w.simd_ge(if material.has_alpha { CATCHES_SHADOWS } else { 0.0 });
-            visibility = Some(shadows.at(
-                fragments.position() + stage.origin,
-                position,
-                frame.normal * frame.side,
-                is_caught,
-            ));
-        }
-        let mut light = lights.shade(&bsdf, albedo.as_ref(), position, visibility.as_ref());
+        let texels = inlined!(|kind| {
+            let is_basic = surface.uses_second_uvs(kind) == surface.uses_second_uvs(MapKind::BaseColor);
+            surface.texel(fragments, kind, if is_basic { fields.shared.uv } else { fields.other_uv })
+        });
+        let mut maps = Maps { material, texels, frame: &frame };
+        let mut bsdf = Bsdf::new(base.truncate(), &mut maps);
+        bsdf.add_layers(&mut maps);
+        let albedo = if lights.sky.is_some() || bsdf.glass.is_some() { Some(&bsdf.albedo()) } else { None };
+        let visibility = match stage.shadows.filter(|_| surface.catches_shadows()) {
+            Some(shadows) => {
+                let is_caught = base.w.simd_ge(if material.has_alpha { CATCHES_SHADOWS } else { 0.0 });
+                Some(&shadows.at(
+                    fragments.position() + stage.origin,
+                    position,
+                    frame.normal * frame.side,
+                    is_caught,
+                ))
+            }
+            None => None,
+        };
+        let mut light = lights.shade(&bsdf, albedo, position, visibility);
 
-        if let Some((glass, albedo)) = bsdf.glass.as_ref().zip(albedo.as_ref()) {
+        if let Some((glass, albedo)) = bsdf.glass.as_ref().zip(albedo) {
             let tint = bsdf.base
                 * material.attenuation(glass.thickness)
                 * (glass.weight * albedo.beneath * bsdf.beneath_layers());

@@ -6,9 +6,16 @@ use super::pbr::CATCHES_SHADOWS;
 use super::surface::{SharedVaryings, Surface};
 use crate::MapKind;
 use crate::render::passes::shadows::pack_normal;
+use crate::render::rays::ROUNDING;
+use crate::render::sight::Sight;
 
 /// Its first target gets a `Probe`, and its second a `Footing`.
-pub(in crate::render) struct Prober<'a>(pub Surface<'a>);
+pub(in crate::render) struct Prober<'a> {
+    pub surface: Surface<'a>,
+    /// How far rays start off it, in pixels.
+    pub clearance: f32,
+    pub sight: &'a Sight,
+}
 
 impl Shader for Prober<'_> {
     type Vertex = Vec3;
@@ -17,19 +24,22 @@ impl Shader for Prober<'_> {
 
     #[inline(always)]
     fn position<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Vec4s<S> {
-        self.0.clip_position(vertices)
+        self.surface.clip_position(vertices)
     }
 
     #[inline(always)]
     fn varyings<S: Simd>(&self, vertices: Vertices<'_, S, Vec3>) -> Self::Varyings<S> {
-        let shared = self.0.shared(vertices, self.may_discard() && self.0.map(MapKind::BaseColor).is_some());
-        let position = self.0.position_from_eye(vertices);
+        let shared = self
+            .surface
+            .shared(vertices, self.may_discard() && self.surface.map(MapKind::BaseColor).is_some());
+        let position = self.surface.position_from_eye(vertices);
         (shared, position, position.dot(shared.facing))
     }
 
     #[inline(always)]
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
-        let (surface, simd, (shared, position, height)) = (&self.0, fragments.simd(), fragments.fields());
+        let (surface, simd, (shared, position, height)) =
+            (&self.surface, fragments.simd(), fragments.fields());
         if self.may_discard() {
             let alpha = surface.base_color(fragments, shared).w;
             fragments.discard(alpha.simd_lt(if surface.material.has_alpha { CATCHES_SHADOWS } else { 0.4 }));
@@ -46,24 +56,18 @@ impl Shader for Prober<'_> {
             lift = ((fragments.get(|_| height) - at.dot(smooth)) * side / smooth.length()).max_precise(0.0);
             normal = smooth.normalize() * side;
         }
+        let clearance = (at.abs().max_element() + surface.flat_scale.recip())
+            .mul_add(ROUNDING, self.sight.pixels_at(at) * self.clearance);
         let is_translucent = F32s::splat(simd, surface.material.source.diffuse_transmission);
-        fragments.output(
-            1,
-            Vec4s::new(
-                pack_normal(face),
-                lift,
-                F32s::splat(simd, surface.flat_scale.recip()),
-                is_translucent,
-            ),
-        );
+        fragments.output(1, Vec4s::new(pack_normal(face), lift, clearance, is_translucent));
         at.extend(pack_normal(normal))
     }
 
     fn may_see(&self, cluster: usize, _: u32) -> bool {
-        self.0.may_see(cluster)
+        self.surface.may_see(cluster)
     }
 
     fn may_discard(&self) -> bool {
-        self.0.may_discard() || self.0.material.is_faint_on(self.0.mesh)
+        self.surface.may_discard() || self.surface.material.is_faint_on(self.surface.mesh)
     }
 }

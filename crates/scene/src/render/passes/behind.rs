@@ -1,6 +1,6 @@
 //! Draws what lies behind the nearest glass, in linear light, for that glass to show.
 
-use rastrum_math::{DVec2, Vec4};
+use rastrum_math::Vec4;
 use rastrum_raster::{
     BlendComponent, BlendFactor, BlendState, Canvas, CullMode, Draw, Format, Pass, State, Viewport,
 };
@@ -28,9 +28,13 @@ impl Renderer {
         let is_glass =
             |part: &&DrawPart| list.materials[part.bound].is_glass() && !(is_traced && list.is_traced(part));
         let glass: Vec<_> = list.parts.iter().filter(is_glass).collect();
-        let Some([corner, end]) = pixels_around(list, &glass) else { return Ok(None) };
-        let (size, whole) = ((end - corner).as_uvec2(), list.view.size.as_vec2());
-        let view = list.view.window(corner, 1.0, size);
+        let bounds = glass.iter().map(|part| part.geometry.bounds().transformed(part.to_world()));
+        let Some([corner, end]) = list.view.pixels_around(bounds, MARGIN * f64::from(list.view.size.y))
+        else {
+            return Ok(None);
+        };
+        let (size, whole) = (end - corner, list.view.size.as_vec2());
+        let view = list.view.window(corner.as_dvec2(), 1.0, size);
         let stage = Stage { origin: corner.as_vec2(), ..*stage };
         let painter = Painter::new(list, &view, &stage, false);
 
@@ -107,21 +111,4 @@ fn further_glass<'a>(stage: &'a Stage<'a>, surface: Surface<'a>, mut state: Stat
             (state.blend, state.further_blends[0]) = (blend, blend);
             stock_draw(Pbr { surface, stage, is_tint }, surface.mesh, state)
         })
-}
-
-/// The corners of a rectangle of whole pixels around `parts`, unless it is empty.
-fn pixels_around(list: &DrawList, parts: &[&DrawPart]) -> Option<[DVec2; 2]> {
-    let (view, size) = (&list.view, list.view.size.as_dvec2());
-    let corners = parts
-        .iter()
-        .flat_map(|part| part.geometry.bounds().corners().map(|at| part.to_world().transform_point3(at)));
-    let [min, max] = corners.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[min, max], corner| {
-        match view.camera.project(corner, view.size) {
-            Some(pixel) => [min.min(pixel.truncate()), max.max(pixel.truncate())],
-            None => [DVec2::ZERO, size],
-        }
-    });
-    let (min, max) =
-        ((min - MARGIN * size.y).floor().max(DVec2::ZERO), (max + MARGIN * size.y).ceil().min(size));
-    min.cmplt(max).all().then_some([min, max])
 }

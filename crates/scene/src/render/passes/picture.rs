@@ -5,6 +5,7 @@ use rastrum_raster::{Pass, Target};
 
 use super::alpha::unpremultiply;
 use super::color::Painter;
+use super::shadows;
 use crate::render::lighting::{Film, Lights};
 use crate::render::materials::{Backdrop, Stage};
 use crate::render::rays::World;
@@ -43,7 +44,7 @@ impl Renderer {
             Quality::Draft
         };
         let world = (quality > Quality::Draft || settings.ground.is_some())
-            .then(|| World::new(list))
+            .then(|| World::new(list, (quality < Quality::High).then(|| shadows::detail(list, &lights))))
             .filter(|world| !world.instances.is_empty());
         let (mut ground, mut shadows, mut traced) = (None, None, None);
         if let Some(world) = world {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::clusters::Cluster;
 use super::leaves::Leaf;
+use super::proxy;
 use crate::Material;
 use crate::model::Geometry;
 use crate::once::get_or_make;
@@ -18,6 +19,9 @@ const FRAMES_WITHOUT_CLUSTERS: usize = 4;
 /// Smaller meshes are culled well enough as wholes.
 const LEAST_CLUSTERED: usize = 2048;
 
+/// Triangles for each cell of a side of the grid. The stand-in of a ball has nine.
+const LEAST_FOR_PROXY: u64 = 24;
+
 #[derive(Default)]
 struct PreparedMesh {
     clusters: OnceLock<Vec<Cluster>>,
@@ -26,6 +30,8 @@ struct PreparedMesh {
     /// For each set of texture coordinates: a copy of the mesh with its tangents, unless it can have none.
     with_tangents: [OnceLock<Option<Mesh>>; 2],
     leaves: OnceLock<Vec<Leaf>>,
+    /// With 1, 2, 4 and so on cells along the longest side.
+    proxies: [OnceLock<Box<Geometry>>; 11],
 }
 
 impl Geometry {
@@ -67,6 +73,19 @@ impl Geometry {
     pub(in crate::render) fn leaves(&self) -> &[Leaf] {
         let slot = &self.prepared.get::<PreparedMesh>().leaves;
         get_or_make(slot, || Leaf::of_tree(self.triangle_tree(), self.mesh())).as_slice()
+    }
+
+    /// A stand-in whose triangles are about `detail` large, if that has far fewer.
+    pub(in crate::render) fn proxy(&self, detail: f64) -> Option<&Self> {
+        let level = (self.bounds().size().max_element() / detail).log2().round().clamp(4.0, 31.0) as u32;
+        if (self.mesh().primitive_count() as u64) >> (2 * level) < LEAST_FOR_PROXY {
+            return None;
+        }
+        let slot = self.prepared.get::<PreparedMesh>().proxies.get(level as usize)?;
+        Some(
+            get_or_make(slot, || Box::new(Self::new(proxy::of(self.mesh(), self.bounds(), 1 << level))))
+                .as_ref(),
+        )
     }
 
     fn clustered(&self) -> Option<&PreparedMesh> {

@@ -4,6 +4,7 @@ mod clusters;
 mod environment;
 mod leaves;
 mod mesh;
+mod proxy;
 mod textures;
 
 pub(super) use clusters::Culler;
@@ -18,7 +19,7 @@ use crate::{Environment, Scene};
 
 impl Scene {
     /// Does now, in parallel, what the first picture with `settings` would do: decodes the images that it uses,
-    /// filters its environment, and sorts triangles for its rays.
+    /// and filters its environment.
     /// Returns a message for each that is damaged, and will be left out.
     pub fn prepare(&self, settings: &Settings) -> Vec<String> {
         let decode = || decode_images(self, |material| Purpose::Shade(settings.shading).maps(material));
@@ -35,13 +36,10 @@ impl Scene {
         let is_lit =
             settings.shading == Shading::Pbr && self.materials.iter().any(|material| !material.unlit);
         let has_rays = settings.ground.is_some() || (is_lit && settings.quality > Quality::Draft);
-        let filter = || {
-            if let Some(Ok(filtered)) = settings.surroundings().filter(|_| is_lit).map(Environment::filtered)
-                && has_rays
-            {
-                filtered.directions();
-            }
-        };
-        rayon::join(filter, || grow_trees(self.placed().filter(|_| has_rays).map(|(_, geometry)| geometry)));
+        if let Some(Ok(filtered)) = settings.surroundings().filter(|_| is_lit).map(Environment::filtered)
+            && has_rays
+        {
+            filtered.directions();
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Rays through a scene, with positions measured from the eye.
 
+mod fill;
 mod point;
 mod search;
 mod world;
@@ -7,7 +8,8 @@ mod world;
 use rastrum_math::Vec2;
 use rastrum_math::glam::Vec3A;
 
-pub(super) use self::point::{Point, clearance};
+pub(super) use self::fill::Fill;
+pub(super) use self::point::{Point, ROUNDING};
 pub(super) use self::search::Searcher;
 pub(super) use self::world::{Instance, World};
 use super::lighting::PunctualLight;

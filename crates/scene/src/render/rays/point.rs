@@ -25,10 +25,13 @@ pub(in crate::render) struct Point {
     pub lift: f32,
 }
 
-/// How far from a surface of a mesh of this `size` a ray must start, for rounding not to bring it back.
-#[inline]
-pub(in crate::render) fn clearance(position: Vec3A, size: f32) -> f32 {
-    2e-6 * (position.abs().max_element() + size)
+/// A ray starts off its surface by this much of its position and of its mesh's size, or rounding might bring it back.
+pub(in crate::render) const ROUNDING: f32 = 2e-6;
+
+/// Like `map`, which the compiler leaves as a call.
+#[inline(always)]
+fn each<T, U>([a, b, c]: [T; 3], change: impl Fn(T) -> U) -> [U; 3] {
+    [change(a), change(b), change(c)]
 }
 
 /// A triangle's vertices, and their weights in a point.
@@ -37,7 +40,8 @@ struct Corners([usize; 3], Vec3);
 impl Corners {
     #[inline]
     fn of<T: Copy + Default>(&self, list: &[T]) -> [T; 3] {
-        self.0.map(|vertex| list.get(vertex).copied().unwrap_or_default())
+        let at = |nth: usize| list.get(self.0[nth]).copied().unwrap_or_default();
+        [at(0), at(1), at(2)]
     }
 
     #[inline]
@@ -49,7 +53,8 @@ impl Corners {
 impl Instance<'_> {
     #[inline]
     fn corners(&self, hit: &Hit) -> Corners {
-        let vertices = [0, 1, 2].map(|nth| self.surface.mesh.index(3 * hit.triangle as usize + nth) as usize);
+        let vertices =
+            each([0, 1, 2], |nth| self.surface.mesh.index(3 * hit.triangle as usize + nth) as usize);
         Corners(vertices, Vec3::new(1.0 - hit.weights.x - hit.weights.y, hit.weights.x, hit.weights.y))
     }
 
@@ -57,16 +62,19 @@ impl Instance<'_> {
     #[inline]
     fn triangle(&self, corners: &Corners) -> ([Vec3A; 3], Vec3A) {
         let surface = &self.surface;
-        let local = corners.of(&surface.mesh.positions).map(|at| Vec3A::from(at - surface.anchor));
+        let local = each(corners.of(&surface.mesh.positions), |at| Vec3A::from(at - surface.anchor));
         let edge = |nth: usize| surface.from_eye.matrix3 * (local[nth] - local[0]) * surface.flat_scale;
-        (local.map(|at| surface.from_eye.transform_point3a(at)), edge(1).cross(edge(2)) * surface.handedness)
+        (
+            each(local, |at| surface.from_eye.transform_point3a(at)),
+            edge(1).cross(edge(2)) * surface.handedness,
+        )
     }
 
     pub fn point(&self, hit: &Hit) -> Point {
         let (surface, mesh, corners) = (&self.surface, self.surface.mesh, self.corners(hit));
         let ((positions, front), side) = (self.triangle(&corners), if hit.is_front { 1.0 } else { -1.0 });
         let (position, area, front) = (corners.mix(positions), front.length(), front.normalize_or(Vec3A::Z));
-        let clearance = clearance(position, surface.flat_scale.recip());
+        let clearance = ROUNDING * (position.abs().max_element() + surface.flat_scale.recip());
         let mut point = Point {
             position,
             face: front * side,
@@ -77,10 +85,10 @@ impl Instance<'_> {
         };
         if !mesh.normals.is_empty() {
             let normals =
-                corners.of(&mesh.normals).map(|normal| surface.normal_matrix.mul_vec3a(normal.into()));
+                each(corners.of(&mesh.normals), |normal| surface.normal_matrix.mul_vec3a(normal.into()));
             let (normal, length) = corners.mix(normals).normalize_and_length();
             if length > 0.0 {
-                let heights = [0, 1, 2].map(|nth| (positions[nth] - position).dot(normals[nth]));
+                let heights = each([0, 1, 2], |nth| (positions[nth] - position).dot(normals[nth]));
                 (point.normal, point.lift) = (normal, (corners.mix(heights) * side / length).max(0.0));
             }
         }
@@ -152,13 +160,8 @@ impl Instance<'_> {
                 * 0.96
                 * (1.0 - (1.0 - facing).powi(5));
             // Each of a volume's two sides takes half of its tint.
-            let absorbed = (material.absorption * -(factors.thickness * surface.scale())).map(f32::exp2);
-            through = weight
-                * if material.is_volume() {
-                    (base.truncate() * absorbed).map(f32::sqrt)
-                } else {
-                    base.truncate()
-                };
+            through =
+                weight * if material.is_volume() { base.truncate().map(f32::sqrt) } else { base.truncate() };
         }
         Vec3A::ONE.lerp(through.into(), alpha).clamp(Vec3A::ZERO, Vec3A::ONE)
     }

@@ -51,17 +51,23 @@ impl<'a> Searcher<'a> {
 
     /// The fraction of the light of a `source` that comes down `ray`.
     pub fn transmittance(&mut self, ray: &Ray, source: Source) -> Vec3A {
-        let (world, mut left) = (self.world, Vec3A::ONE);
+        // Each way out of a volume adds its distance, and each way in takes it away, so the order is of no account.
+        let (world, mut left, mut depth) = (self.world, Vec3A::ONE, Vec3A::ZERO);
         let mut visit = |hit: Hit, _: &mut f32| {
             let instance = &world.instances[hit.instance as usize];
             if instance.is_solid && source == Source::Environment {
                 return Break(());
             }
             left *= instance.transmittance(&hit, ray.direction, source);
+            if instance.surface.material.is_volume() {
+                depth += Vec3A::from(instance.surface.material.absorption)
+                    * if hit.is_front { -hit.distance } else { hit.distance };
+            }
             if left.max_element() < 0.004 { Break(()) } else { Continue(()) }
         };
         match dispatch!(self.level, simd => self.search::<_, false>(simd, ray, &mut visit)) {
             Break(()) => Vec3A::ZERO,
+            Continue(()) if depth.max_element() > 0.0 => left * (-depth).map(f32::exp2),
             Continue(()) => left,
         }
     }

@@ -41,8 +41,11 @@ pub(in crate::render) struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    pub fn new(list: &'a DrawList<'a>) -> Self {
-        let parts: Vec<DrawPart> = list.all_parts().filter(DrawPart::has_faces).collect();
+    /// Shapes that are smaller than so many pixels may be smoothed away.
+    pub fn new(list: &'a DrawList<'a>, pixels: Option<u32>) -> Self {
+        let faces = list.all_parts().filter(DrawPart::has_faces);
+        let parts: Vec<DrawPart> =
+            faces.map(|part| pixels.map_or(part, |pixels| list.coarse(&part, pixels))).collect();
         grow_trees(parts.iter().map(|part| part.geometry));
         let instances: Vec<_> = parts
             .into_par_iter()
@@ -57,6 +60,24 @@ impl<'a> World<'a> {
             tree: BoxTree::new(boxes.len(), 1, bounds, &|nth| boxes[nth as usize]),
             bounds,
         }
+    }
+}
+
+impl<'a> DrawList<'a> {
+    /// `part`, or a stand-in for it if it is much finer than so many `pixels`.
+    pub(in crate::render) fn coarse(&self, part: &DrawPart<'a>, pixels: u32) -> DrawPart<'a> {
+        let (camera, mut coarse) = (&self.view.camera, *part);
+        if part.mesh().primitive_count() > 4096 && self.materials[part.bound].is_solid_on(part.mesh()) {
+            let (bounds, axes) = (part.geometry.bounds(), part.to_world().matrix3);
+            let scale = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
+            // The same from all sides, so that the stand-in does not change in a turntable.
+            let distance = part.to_world().transform_point3(bounds.center()).distance(camera.eye())
+                - 0.5 * bounds.radius() * scale;
+            let pixel = if camera.projection.is_parallel() { 1.0 } else { distance.max(0.0) }
+                / camera.projection.intrinsics(self.view.size).0.y;
+            coarse.geometry = part.geometry.proxy(f64::from(pixels) * pixel / scale).unwrap_or(part.geometry);
+        }
+        coarse
     }
 }
 
@@ -77,12 +98,21 @@ impl<'a> Instance<'a> {
             leaves: part.geometry.leaves(),
             to_tree,
             from_tree,
-            is_solid: !(material.is_faint_on(part.mesh())
-                || material.cutoff.is_some()
-                || material.is_glass()),
+            is_solid: material.is_solid_on(part.mesh()),
             is_seen: false,
             part,
         })
+    }
+
+    /// Shows `visit` the boxes of its tree, in the world, from the top down for as long as it asks for more.
+    pub fn visit_boxes(&self, visit: &mut dyn FnMut(Aabb, bool) -> bool) {
+        let mut waiting = vec![self.tree.boxes.root()];
+        while let Some(node) = waiting.pop() {
+            let children = self
+                .children(node)
+                .filter(|&(bounds, link)| visit(bounds, link.is_leaf()) && !link.is_leaf());
+            waiting.extend(children.map(|(_, link)| link));
+        }
     }
 
     /// The boxes, in the world, of a node's children.
@@ -107,7 +137,7 @@ fn branches(instances: &[Instance]) -> (Vec<(u32, Link)>, Vec<Aabb>) {
     let size = |nth: usize, (_, (bounds, _)): &(u32, (Aabb, Link))| (bounds.area().to_bits(), nth);
     let mut largest: BinaryHeap<_> =
         items.iter().flatten().enumerate().map(|(nth, item)| size(nth, item)).collect();
-    let most = instances.len() + BRANCHES.min(64 * instances.len().saturating_sub(1));
+    let most = instances.len() + BRANCHES.min(16 * instances.len().saturating_sub(1));
     while items.len() < most
         && let Some((_, nth)) = largest.pop()
     {

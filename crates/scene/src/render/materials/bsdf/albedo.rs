@@ -3,9 +3,8 @@
 
 use std::sync::LazyLock;
 
-use rastrum_math::lanes::{LANES, dispatch, lane_numbers};
+use rastrum_math::lanes::{LANES, dispatch, gather_words, lane_numbers};
 use rastrum_raster::prelude::*;
-use rastrum_raster::{AddressMode, DataTexture};
 
 use super::Bsdf;
 use super::microfacet::{Lobe, on_sphere, schlick, sheen};
@@ -16,42 +15,70 @@ const SIDE: usize = 2 * LANES;
 /// The samples of each entry lie on a Fibonacci lattice.
 const LATTICE: [u32; 2] = [144, 89];
 
-/// By the root of the cosine and by roughness: what a perfect GGX reflector reflects, the part of that which is
-/// weighted by Schlick's term, and what white fibres reflect.
-static TABLE: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
-    let run = |first| dispatch!(vector_level(), simd => integrate(simd, first));
-    (0..SIDE * SIDE).step_by(LANES).flat_map(run).collect()
-});
+/// What a perfect GGX reflector reflects, and the part of that which is weighted by Schlick's term.
+static MICROFACETS: LazyLock<Table> = LazyLock::new(|| Table::new(false));
+/// What white fibres reflect, which their fitted masking lets exceed 1.
+pub(super) static FIBRES: LazyLock<Table> = LazyLock::new(|| Table::new(true));
 
-/// The table's entries from `first` on.
+/// Two numbers, by the root of the cosine and by roughness. Each cell has those of its four corners, in 16 bits each,
+/// so that one load serves a lane.
+pub(super) struct Table(Vec<[u32; 4]>);
+
+/// What the greatest of those bits stand for.
+const RANGE: f32 = 8.0;
+
+impl Table {
+    fn new(is_fibres: bool) -> Self {
+        let run = |first| dispatch!(vector_level(), simd => integrate(simd, first, is_fibres));
+        let packed = |pair: Vec2| {
+            (pair * (65535.0 / RANGE)).round().min(Vec2::splat(65535.0)).as_uvec2().dot(uvec2(1, 1 << 16))
+        };
+        let corners: Vec<u32> = (0..SIDE * SIDE).step_by(LANES).flat_map(run).map(packed).collect();
+        Self(corners.windows(SIDE + 2).map(|from| [from[0], from[1], from[SIDE], from[SIDE + 1]]).collect())
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, facing: F32s<S>, roughness: F32s<S>) -> Vec2s<S> {
+        separately!(facing.token(), {
+            let place = Vec2s::new(facing.sqrt(), roughness).saturate() * (SIDE as f32 - 1.001);
+            let Vec2s { x, y } = place.floor();
+            let [a, b, c, d] = gather_words(&self.0, y.mul_add(SIDE as f32, x).to_int::<I32s<S>>().bitcast());
+            let pair = inlined!(|word: U32s<S>| {
+                Vec2s::new(
+                    (word & 0xffff).bitcast::<I32s<S>>().to_float(),
+                    (word >> 16).bitcast::<I32s<S>>().to_float(),
+                )
+            });
+            pair(a).lerp(pair(b), place.x - x).lerp(pair(c).lerp(pair(d), place.x - x), place.y - y)
+                * (RANGE / 65535.0)
+        })
+    }
+}
+
+/// A table's corners from `first` on.
 #[inline(always)]
-fn integrate<S: Simd>(simd: S, first: usize) -> [Vec3; LANES] {
+fn integrate<S: Simd>(simd: S, first: usize, is_fibres: bool) -> [Vec2; LANES] {
     let (count, last) = (LATTICE[0], (SIDE - 1) as f32);
     let root = (lane_numbers(simd) + (first % SIDE) as u32).to_float::<F32s<S>>() / last;
     let view = on_sphere(F32s::splat(simd, 0.0), (root * root).max(1e-3));
     let lobe = Lobe::new(Vec3s::splat(simd, Vec3::Z), view, F32s::splat(simd, (first / SIDE) as f32 / last));
-    let mut sum = Vec3s::splat(simd, Vec3::ZERO);
+    let mut sum = Vec2s::splat(simd, Vec2::ZERO);
     for nth in 0..count {
         let random =
             Vec2s::splat(simd, (uvec2(nth * LATTICE[1] % count, nth).as_vec2() + 0.5) / count as f32);
-        let half = lobe.visible_normal(view, random);
-        let facets = lobe.facets(view, (-view).reflect(half), half, 0.0);
-        let (reflected, even) = (facets.value() / facets.density(), on_sphere(random.x, random.y));
-        let fibres = sheen(lobe.roughness, lobe.facing, even.z, (even + view).normalize().z) * 2.0;
-        sum += Vec3s::new(reflected, reflected * schlick(view.dot(half)), fibres);
+        if is_fibres {
+            // Denser towards the horizon, where their light comes from.
+            let light = on_sphere(random.x * 0.5, random.y * random.y);
+            sum.x +=
+                sheen(lobe.roughness, lobe.facing, light.z, (light + view).normalize().z) * random.y * 4.0;
+        } else {
+            let half = lobe.visible_normal(view, random);
+            let facets = lobe.facets(view, (-view).reflect(half), half, 0.0);
+            sum += Vec2s::new(F32s::splat(simd, 1.0), schlick(view.dot(half)))
+                * (facets.value() / facets.density());
+        }
     }
     std::array::from_fn(|lane| sum.lane(lane) / count as f32)
-}
-
-#[inline(always)]
-pub(super) fn look_up<S: Simd>(facing: F32s<S>, roughness: F32s<S>) -> Vec3s<S> {
-    const SAMPLER: Sampler = Sampler::BILINEAR.with_address_mode(AddressMode::ClampToEdge);
-    let table =
-        DataTexture::new(&TABLE, UVec2::splat(SIDE as u32), Format::Rgb32Float).expect("it is square");
-    separately!(facing.token(), {
-        let place = Vec2s::new(facing.sqrt(), roughness) * (SIDE - 1) as f32 + 0.5;
-        table.sample(&SAMPLER, place / SIDE as f32).truncate()
-    })
 }
 
 #[derive(Clone, Copy)]
@@ -72,13 +99,13 @@ impl<S: Simd> Bsdf<S> {
         /// The mean of Schlick's term over the hemisphere.
         const MEAN_SCHLICK: f32 = 1.0 / 21.0;
         separately!(self.occlusion.token(), {
-            let Vec3s { x: whole, y: grazing, .. } = look_up(self.lobe.facing, self.lobe.roughness);
+            let Vec2s { x: whole, y: grazing } = MICROFACETS.at(self.lobe.facing, self.lobe.roughness);
             let ([head_on, edge_on], [first, last]) = (self.fresnel, self.dielectric);
             let boost = (head_on.lerp(edge_on, MEAN_SCHLICK) * (whole - 1.0) + 1.0).recip();
             let dielectric = first.mul_add(whole - grazing, last * grazing)
                 / first.lerp(last, MEAN_SCHLICK).mul_add(whole - 1.0, 1.0);
             let coat_boost = match &self.coat {
-                Some(coat) => look_up(coat.lobe.facing, coat.lobe.roughness).x.recip(),
+                Some(coat) => MICROFACETS.at(coat.lobe.facing, coat.lobe.roughness).x.recip(),
                 None => whole,
             };
             let specular = head_on.mul_add(whole - grazing, edge_on * grazing) * boost;

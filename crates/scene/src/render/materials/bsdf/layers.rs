@@ -3,6 +3,7 @@
 use rastrum_math::Affine2;
 use rastrum_raster::prelude::*;
 
+use super::albedo::FIBRES;
 use super::iridescence::Film;
 use super::microfacet::{Lobe, schlick};
 use super::{Bsdf, DIELECTRIC};
@@ -37,9 +38,20 @@ pub(in crate::render) struct Coat<S: Simd> {
 }
 
 impl<S: Simd> Bsdf<S> {
+    /// Completes what [`Self::new`] began. Were that to call this, all of the BSDF would be copied on its way out.
+    #[inline(always)]
+    pub fn add_layers(&mut self, maps: &mut super::Maps<S, impl FnMut(MapKind) -> Vec4s<S>>) {
+        let (material, frame) = (maps.material, maps.frame);
+        if material.is_layered {
+            // Through a pointer, so that the layers are compiled once for all callers.
+            let texels = &mut |kind| separately!(frame.side.token(), (maps.texels)(kind));
+            self.add_each_layer(&mut Maps { material, texels, frame });
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn add_layers(&mut self, maps: &mut Maps<S>, metallic: F32s<S>) {
-        let (source, simd) = (maps.material.source, metallic.token());
+    fn add_each_layer(&mut self, maps: &mut Maps<S>) {
+        let (source, metallic, simd) = (maps.material.source, self.metallic, self.metallic.token());
         separately!(simd, self.set_reflectance(maps, metallic));
         separately!(simd, self.add_transmission(maps, metallic));
         if let Some(tangent) = maps.frame.tangent.filter(|_| source.anisotropy != 0.0) {
@@ -123,7 +135,7 @@ impl<S: Simd> Bsdf<S> {
     fn add_sheen(&mut self, maps: &mut Maps<S>) {
         let source = maps.material.source;
         let roughness = (maps.get(MapKind::SheenRoughness).w * source.sheen_roughness).saturate();
-        let albedo = super::albedo::look_up(self.lobe.facing, roughness).z;
+        let albedo = FIBRES.at(self.lobe.facing, roughness).x;
         let color = (maps.get(MapKind::SheenColor).truncate() * source.sheen_color).saturate();
         self.sheen =
             Some(Sheen { color, roughness, albedo: albedo.min(1.0), scale: albedo.max(1.0).recip() });

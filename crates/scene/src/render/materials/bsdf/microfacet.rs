@@ -105,14 +105,32 @@ impl<S: Simd> Facets<S> {
     }
 }
 
-/// What white fibres send on: the Charlie distribution (Estevez and Kulla, 2017), with Ashikhmin's visibility.
-#[inline(always)]
+/// What white fibres send on, by the distribution and the fitted masking of Estevez and Kulla (2017).
+#[inline(never)]
 pub(super) fn sheen<S: Simd>(roughness: F32s<S>, facing: F32s<S>, lit: F32s<S>, aligned: F32s<S>) -> F32s<S> {
+    const FIT: [[f32; 2]; 5] = [
+        [21.5473, 25.3245],
+        [3.82987, 3.32435],
+        [0.19823, 0.16801],
+        [-1.9776, -1.27393],
+        [-4.32054, -4.85967],
+    ];
     separately!(lit.token(), {
-        let sharpness = (roughness * roughness).max(0.005).recip();
+        let alpha = (roughness * roughness).max(0.005);
         let distribution =
-            (sharpness + 2.0) * 0.5 * aligned.mul_add(-aligned, 1.0).max(0.0).powf(sharpness * 0.5);
-        distribution * lit * 0.25 / lit.mul_add(1.0 - facing, facing)
+            (alpha.recip() + 2.0) * 0.5 * aligned.mul_add(-aligned, 1.0).max(0.0).powf(0.5 / alpha);
+        let fit = inlined!(
+            |nth: usize| ((1.0 - alpha) * (1.0 - alpha)).mul_add(FIT[nth][1] - FIT[nth][0], FIT[nth][0])
+        );
+        let (a, b, c, d, e) = (fit(0), fit(1), fit(2), fit(3), fit(4));
+        let curve =
+            inlined!(|x: F32s<S>| separately!(x.token(), a / b.mul_add(x.powf(c), 1.0) + d.mul_add(x, e)));
+        let middle = curve(F32s::splat(lit.token(), 0.5));
+        let lambda = inlined!(|cosine: F32s<S>| {
+            let near_side = curve(cosine.min(1.0 - cosine).max(0.0));
+            cosine.simd_lt(0.5).select(near_side, middle.mul_sub(2.0, near_side)).exp()
+        });
+        lit.simd_gt(0.0).select(distribution * 0.25 / (facing * (lambda(facing) + lambda(lit) + 1.0)), 0.0)
     })
 }
 

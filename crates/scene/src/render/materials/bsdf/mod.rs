@@ -34,15 +34,16 @@ pub(in crate::render) struct Frame<S: Simd> {
     pub view: Vec3s<S>,
     /// The world's units to one of the mesh's.
     pub scale: F32s<S>,
-    /// Whether bumps are kept from facing away. A real one hides its far side; drawn flat, that side would mirror an
-    /// environment as a bright rim.
-    pub hides_far_sides: bool,
+    /// Bumps are kept from facing the eye at a lesser cosine than this. A real one hides its far side; drawn flat, that
+    /// side would mirror an environment as a bright rim.
+    pub least_facing: Option<f32>,
 }
 
 pub(in crate::render) struct Bsdf<S: Simd> {
     pub view: Vec3s<S>,
     pub lobe: Lobe<S>,
     pub base: Vec3s<S>,
+    metallic: F32s<S>,
     /// The colour of the matte layer.
     pub diffuse: Vec3s<S>,
     /// What the lobe reflects head on, and at 90°.
@@ -60,30 +61,29 @@ pub(in crate::render) struct Bsdf<S: Simd> {
 }
 
 /// The maps of one material, of which those that it lacks are white.
-struct Maps<'a, S: Simd, T> {
-    material: &'a BoundMaterial<'a>,
-    texels: T,
-    frame: &'a Frame<S>,
+pub(in crate::render) struct Maps<'a, S: Simd, T> {
+    pub material: &'a BoundMaterial<'a>,
+    /// Samples one that it has.
+    pub texels: T,
+    pub frame: &'a Frame<S>,
 }
 
 impl<S: Simd> Bsdf<S> {
-    /// `base` is the base colour, with its map and the vertices' colours. `texels` samples the other maps.
+    /// The metallic-roughness model, for [`Self::add_layers`] to complete. `base` is the base colour, with its map and
+    /// the vertices' colours.
     #[inline(always)]
-    pub fn new(
-        material: &BoundMaterial,
-        base: Vec3s<S>,
-        frame: &Frame<S>,
-        texels: impl FnMut(MapKind) -> Vec4s<S>,
-    ) -> Self {
-        let (source, simd, mut maps) = (material.source, base.x.token(), Maps { material, texels, frame });
+    pub fn new(base: Vec3s<S>, maps: &mut Maps<S, impl FnMut(MapKind) -> Vec4s<S>>) -> Self {
+        let (material, source, frame, simd) =
+            (maps.material, maps.material.source, maps.frame, base.x.token());
         let packed = maps.get(MapKind::MetallicRoughness);
         let (metallic, roughness) =
             ((packed.z * source.metallic).saturate(), (packed.y * source.roughness).saturate());
         let occlusion = if material.has_packed_occlusion { packed } else { maps.get(MapKind::Occlusion) }.x;
-        let mut bsdf = Self {
+        Self {
             view: frame.view,
             lobe: Lobe::new(maps.normal(MapKind::Normal, source.normal_scale), frame.view, roughness),
             base,
+            metallic,
             diffuse: base * (1.0 - metallic),
             fresnel: [(base - DIELECTRIC) * metallic + DIELECTRIC, Vec3s::splat(simd, Vec3::ONE)],
             dielectric: [F32s::splat(simd, DIELECTRIC), F32s::splat(simd, 1.0)],
@@ -93,14 +93,7 @@ impl<S: Simd> Bsdf<S> {
             translucency: None,
             sheen: None,
             coat: None,
-        };
-        if material.is_layered {
-            // Through a pointer, so that the layers are compiled once for all callers.
-            let texels: &mut dyn FnMut(MapKind) -> Vec4s<S> =
-                &mut |kind| separately!(simd, (maps.texels)(kind));
-            bsdf.add_layers(&mut Maps { material, texels, frame }, metallic);
         }
-        bsdf
     }
 }
 
@@ -131,10 +124,8 @@ impl<S: Simd, T: FnMut(MapKind) -> Vec4s<S>> Maps<'_, S, T> {
             }
             let tilted = frame.normal.mul_add(texel.z.mul_add(2.0, -1.0), frame.in_plane(tangent, tilt));
             let normal = tilted.normalize() * frame.side;
-            if !frame.hides_far_sides {
-                return normal;
-            }
-            let least_facing = (frame.normal.dot(frame.view) * frame.side).min(0.3);
+            let Some(least_facing) = frame.least_facing else { return normal };
+            let least_facing = (frame.normal.dot(frame.view) * frame.side).min(least_facing);
             frame.view.mul_add((least_facing - normal.dot(frame.view)).max(0.0), normal).normalize()
         })
     }

@@ -3,7 +3,7 @@
 //! The sixteen probes of each square of four by four share out one set of directions (Keller and Heidrich, 2001), and
 //! smoothing gives each of them all. The set is fixed to the light, so shadows neither crawl nor flicker.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use bytemuck::{Pod, Zeroable};
 use rastrum_math::glam::Vec3A;
@@ -13,7 +13,7 @@ use rastrum_raster::prelude::*;
 use super::map::{Grid, PackedNormal, Probe};
 use crate::render::lighting::{Lights, PunctualLight, choose};
 use crate::render::prepare::LUMINANCE;
-use crate::render::rays::{Ray, Searcher, Source, clearance};
+use crate::render::rays::{Fill, Ray, Searcher, Source};
 use crate::render::vector_level;
 
 /// The order of the places in a square, in which neighbours are far apart: Bayer's matrix.
@@ -28,8 +28,8 @@ pub(in crate::render) struct Footing {
     pub face: PackedNormal,
     /// The height above that of the surface that the normals describe.
     pub lift: f32,
-    /// Of its mesh.
-    pub size: f32,
+    /// How far off it rays start.
+    pub clearance: f32,
     /// Above 0 if light from behind counts too.
     pub translucency: f32,
 }
@@ -38,9 +38,11 @@ pub(in crate::render) struct Footing {
 #[derive(Clone, Copy)]
 struct Bearing {
     direction: Vec3A,
+    /// What comes from there if nothing is in the way, and what would from something white that is.
     weight: f32,
-    /// In units of a probe's neighbourhood.
-    reach: f32,
+    bounce: f32,
+    /// What [`Fill::reaches`] is multiplied by, and whether that for a lamp applies.
+    reach: (f32, bool),
 }
 
 pub(super) struct Caster<'a> {
@@ -48,37 +50,50 @@ pub(super) struct Caster<'a> {
     pub grid: Grid,
     /// Those of the first place, then those of the second, and so on.
     bearings: Vec<Bearing>,
-    /// The largest neighbourhood, if fill light is blocked only within one.
-    neighbourhood: f32,
+    /// `None` on the ground, whose rays have no end and which mirrors nothing.
+    fill: Option<Fill>,
 }
 
 impl<'a> Caster<'a> {
     /// Each probe gets `count` directions all round, of which about half lie above its surface.
-    pub fn new(lights: &'a Lights<'a>, grid: Grid, count: usize, neighbourhood: f32) -> Self {
+    pub fn new(lights: &'a Lights<'a>, grid: Grid, count: usize, fill: Option<Fill>) -> Self {
         let count = if lights.sky.is_some() || lights.ambient > 0.0 { count } else { 0 };
         let bearing = |nth: usize| {
             let rank = nth % count * LANES + nth / count;
             let (fraction, other) =
                 ((rank as f32 + 0.5) / (count * LANES) as f32, (rank as f32 * GOLDEN).fract());
-            // Reaches differ, so that what is near fades into what is far.
-            let near = if lights.is_fill { 0.2 + 1.6 * (other * 7.0).fract() } else { f32::INFINITY };
+            let spread = Fill::spread((other * 7.0).fract());
             let Some(sky) = &lights.sky else {
                 let height = 2.0 * fraction - 1.0;
                 let direction =
                     (Vec2::from_angle(other * TAU) * (1.0 - height * height).sqrt()).extend(height);
-                return Bearing { direction: direction.into(), weight: 1.0, reach: near };
+                return Bearing {
+                    direction: direction.into(),
+                    weight: 1.0,
+                    bounce: 1.0,
+                    reach: (spread, false),
+                };
             };
             let list = sky.filtered.directions();
             let index = (fraction * list.light.len() as f32) as usize;
             let (light, direction) = (list.light[index], sky.to_local.transpose() * list.directions[index]);
             let is_lamp = light.w > 0.75;
+            let facing = -list.directions[index];
+            let sunlight = sky
+                .filtered
+                .suns
+                .iter()
+                .map(|sun| sun.irradiance * (sun.direction.dot(facing).max(0.0) / (PI * sky.scale())));
+            let bounce = (sky.filtered.irradiance.roughly_at(facing) + sunlight.sum::<Vec3>()).dot(LUMINANCE)
+                / light.w;
             Bearing {
                 direction: direction.into(),
                 weight: light.truncate().dot(LUMINANCE) / light.w,
-                reach: if is_lamp { f32::INFINITY } else { near },
+                bounce,
+                reach: (spread, is_lamp),
             }
         };
-        Self { lights, grid, bearings: (0..count * LANES).map(bearing).collect(), neighbourhood }
+        Self { lights, grid, bearings: (0..count * LANES).map(bearing).collect(), fill }
     }
 
     /// Fills in the sums of a run of up to 16 probes in the row `y`, which starts at a multiple of four.
@@ -91,20 +106,35 @@ impl<'a> Caster<'a> {
         sums: &mut [Vec4],
     ) {
         let (place, shadows) = (|lane: usize| PLACES[y % 4][lane % 4], sums.len() / probes.len());
-        let feet: [_; LANES] =
-            std::array::from_fn(|lane| Foot::new(&self.grid, probes.get(lane)?, footings.get(lane)?));
+        let feet: [_; LANES] = std::array::from_fn(|lane| Foot::new(probes.get(lane)?, footings.get(lane)?));
         if feet.iter().all(Option::is_none) {
             return;
         }
         let present = || feet.iter().enumerate().filter_map(|(lane, foot)| Some((lane, foot.as_ref()?)));
         let count = self.bearings.len() / LANES;
         for (lane, foot) in present() {
-            let neighbourhood = self.neighbourhood.min(0.4 * foot.pixel * self.grid.sight.height);
-            for Bearing { direction, weight, reach } in &self.bearings[place(lane) * count..][..count] {
-                let reach =
-                    if self.neighbourhood.is_finite() { reach * neighbourhood } else { f32::INFINITY };
-                sums[lane * shadows] += foot.look(searcher, *direction, reach, Source::Environment) * *weight;
+            let reaches = self.fill.map_or([f32::INFINITY; 2], |fill| fill.reaches(foot.origins.0));
+            let mut sum = Vec4::ZERO;
+            for Bearing { direction, weight, bounce, reach } in &self.bearings[place(lane) * count..][..count]
+            {
+                let found = foot.look(
+                    searcher,
+                    *direction,
+                    reach.0 * reaches[usize::from(reach.1)],
+                    Source::Environment,
+                );
+                let open = found.truncate().dot(LUMINANCE);
+                sum += vec4(open * weight, (found.w - open) * bounce, 0.0, found.w * weight);
             }
+            if self.lights.sky.is_some() && self.fill.is_some() && sum.w > 0.0 {
+                let ahead = self.grid.sight.direction_to(foot.origins.0);
+                let jitter = self.bearings[place(lane) * count + place(lane) * 5 % count].direction * 0.2;
+                let mirrored =
+                    (ahead.reflect(foot.normal) + jitter.reject_from_normalized(foot.normal)).normalize();
+                let found = foot.look(searcher, mirrored, reaches[0] * 2.0, Source::Environment);
+                sum.z = sum.w * if found.w > 0.0 { found.truncate().dot(LUMINANCE) / found.w } else { 1.0 };
+            }
+            sums[lane * shadows] = sum;
         }
         for (shadow, group) in (1..).zip(self.lights.groups()) {
             let source = Source::of(&group[0]);
@@ -139,20 +169,17 @@ struct Foot {
     /// For rays to the front, and to the back if there are any.
     origins: (Vec3A, Option<Vec3A>),
     normal: Vec3A,
-    /// The size of a pixel there.
-    pixel: f32,
 }
 
 impl Foot {
-    fn new(grid: &Grid, probe: &Probe, footing: &Footing) -> Option<Self> {
+    fn new(probe: &Probe, footing: &Footing) -> Option<Self> {
         let (position, normal, face) =
             (Vec3A::from(probe.position), probe.normal.get()?, footing.face.get()?);
-        let pixel = grid.sight.pixel_at(probe.position);
-        let off = face * (clearance(position, footing.size) + 0.05 * pixel);
+        let off = face * footing.clearance;
         let back = (footing.translucency > 0.0).then_some(position - off);
         // Normals that contradict their triangle would send all rays into it.
         let normal = if normal.dot(face) > 0.0 { normal } else { -normal };
-        Some(Self { origins: (position + off + face * footing.lift, back), normal, pixel })
+        Some(Self { origins: (position + off + face * footing.lift, back), normal })
     }
 
     /// The light that comes from `direction`, and in w what could.

@@ -88,9 +88,9 @@ impl ShadowMap {
             ];
             let sums = self.mix(&taps, position, normal);
             let mut visibility = [Vec3s::splat(x.token(), Vec3::ONE); SHADOWS];
+            visibility[0].y = F32s::splat(x.token(), 0.0);
             for (visible, sum) in visibility.iter_mut().zip(&sums).take(self.shadows) {
-                *visible =
-                    (is_caught & sum.w.simd_gt(0.0)).select((sum.truncate() / sum.w).min(1.0), Vec3::ONE);
+                *visible = (is_caught & sum.w.simd_gt(0.0)).select(sum.truncate() / sum.w, *visible);
             }
             visibility
         })
@@ -162,8 +162,7 @@ impl ShadowMap {
         separately!(position.x.token(), {
             let (sight, mut sums) =
                 (&self.grid.sight, [Vec4s::splat(position.x.token(), Vec4::ZERO); SHADOWS]);
-            let spacing =
-                position.dot(sight.forward).mul_add(sight.cone()[1], sight.cone()[0]) * self.grid.step as f32;
+            let spacing = sight.pixels_at(position) * self.grid.step as f32;
             let scaled_normal = normal * spacing.recip();
             for &(index, weight) in taps {
                 let probe = Vec4::gather(self.probes(), index);

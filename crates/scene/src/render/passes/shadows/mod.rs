@@ -16,7 +16,7 @@ use super::color::stock_draw;
 use crate::render::draw_list::PER_TASK;
 use crate::render::lighting::Lights;
 use crate::render::materials::Prober;
-use crate::render::rays::{Searcher, World};
+use crate::render::rays::{Fill, Searcher, World};
 use crate::render::sight::Sight;
 use crate::{DrawList, Error, Ground, Renderer, Shading};
 
@@ -29,18 +29,31 @@ struct Recipe {
     smoothing: &'static [f32],
 }
 
-const ON_SURFACES: Recipe = Recipe { across: 400.0, directions: 8, smoothing: &[0.5, 1.0, 1.0, 1.0, 0.5] };
+const SMOOTHING: &[f32] = &[0.5, 1.0, 1.0, 1.0, 0.5];
+/// The surroundings cast soft shadows, and need many rays for them.
+const SOFT: Recipe = Recipe { across: 256.0, directions: 8, smoothing: SMOOTHING };
+const SHARP: Recipe = Recipe { across: 512.0, directions: 6, smoothing: SMOOTHING };
 /// A plain floor shows every step in a shadow, and most of its rays miss the model at once.
 const ON_GROUND: Recipe =
-    Recipe { across: 280.0, directions: 48, smoothing: &[1.0, 2.0, 3.0, 4.0, 3.0, 2.0, 1.0] };
+    Recipe { across: 256.0, directions: 48, smoothing: &[1.0, 2.0, 3.0, 4.0, 3.0, 2.0, 1.0] };
 
 impl Recipe {
+    fn for_surfaces(lights: &Lights) -> &'static Self {
+        if lights.punctual.is_empty() { &SOFT } else { &SHARP }
+    }
+
     fn grid(&self, list: &DrawList) -> Grid {
         let (size, sight) = (list.view.size, Sight::new(&list.view.camera, list.view.size));
-        let step = ((size.as_vec2().element_product().sqrt() / self.across).round() as u32)
-            .max(1 + size.max_element() / 8192);
+        // A larger picture gets more probes, but not as many more as pixels.
+        let step = (size.as_vec2().element_product().sqrt() / self.across).powf(0.8).round() as u32;
+        let step = step.max(1 + size.max_element() / 8192);
         Grid { size: (size - 1) / step + 2, step, sight }
     }
+}
+
+/// The size, in pixels, of the least shape that changes a shadow.
+pub(in crate::render) fn detail(list: &DrawList, lights: &Lights) -> u32 {
+    4 * Recipe::for_surfaces(lights).grid(list).step
 }
 
 impl Renderer {
@@ -51,24 +64,32 @@ impl Renderer {
         lights: &Lights,
         world: &World,
     ) -> Result<ShadowMap, Error> {
-        let grid = ON_SURFACES.grid(list);
+        let (recipe, detail) = (Recipe::for_surfaces(lights), detail(list, lights));
+        let grid = recipe.grid(list);
         let view = list.view.window(DVec2::splat(-0.5 * f64::from(grid.step)), grid.step.into(), grid.size);
         let draws = list.parts.par_iter().with_min_len(PER_TASK).filter_map(|part| {
-            let surface = view.surface(part, &list.materials[part.bound], part.culls_back());
+            let coarse = list.coarse(part, detail);
+            let surface = view.surface(&coarse, &list.materials[part.bound], part.culls_back());
             let State { cull_mode, front_face, .. } = part.state;
+            // The two sides of a thin wall may cross in a stand-in.
+            let clearance =
+                if std::ptr::eq(coarse.geometry, part.geometry) { 0.05 } else { 0.25 * detail as f32 };
             let is_probed = surface.shading == Shading::Pbr && surface.catches_shadows();
             is_probed.then(|| {
-                stock_draw(Prober(surface), surface.mesh, State { cull_mode, front_face, ..State::default() })
+                stock_draw(
+                    Prober { surface, clearance, sight: &grid.sight },
+                    surface.mesh,
+                    State { cull_mode, front_face, ..State::default() },
+                )
             })
         });
         let draws: Vec<Draw> = draws.collect();
         let [mut probes, mut footings] = blank(grid.size)?;
         let pass = Pass::new(probes.target()).color(footings.target()).clear_depth(0.0);
         self.rasterizer.render(pass.cancel(&self.cancel), &draws)?;
-        let neighbourhood = 0.25 * (world.bounds.max - world.bounds.min).length();
         self.cast(
-            &ON_SURFACES,
-            Caster::new(lights, grid, ON_SURFACES.directions, neighbourhood),
+            recipe,
+            Caster::new(lights, grid, recipe.directions, Some(Fill::new(lights, world, &grid.sight))),
             world,
             [probes, footings],
         )
@@ -101,15 +122,15 @@ impl Renderer {
                 let is_ahead = list.view.camera.projection.is_parallel() || height < 0.0;
                 if step.dot(up) < 0.0 && is_ahead && position.distance(middle) < GROUND_REACH * size {
                     // Just below, so that what stands on the ground is not taken for part of it.
-                    let lift = -1e-4 * size - 0.1 * grid.sight.pixel_at(position.into());
+                    let lift = -1e-4 * size;
                     *probe = Probe { position: position.into(), normal };
-                    *footing = Footing { face: normal, lift, size, translucency: 0.0 };
+                    *footing = Footing { face: normal, lift, clearance: 0.0, translucency: 0.0 };
                 }
             }
         }
         let mut map = self.cast(
             &ON_GROUND,
-            Caster::new(lights, grid, ON_GROUND.directions, f32::INFINITY),
+            Caster::new(lights, grid, ON_GROUND.directions, None),
             world,
             [probes, footings],
         )?;

@@ -12,7 +12,7 @@ use crate::render::sight::Sight;
 const SPACINGS: [i32; 3] = [1, 2, 4];
 const KERNEL: [f32; 5] = [0.25, 0.667, 1.0, 0.667, 0.25];
 /// Pixels mix if they differ by less than about this many standard deviations.
-const TOLERANCE: f32 = 2.0;
+const TOLERANCE: f32 = 3.2;
 
 pub(super) fn denoise(size: UVec2, sight: &Sight, pixels: &[Pixel], noisy: &mut Vec<Noisy>, cancel: &Cancel) {
     let mut next = noisy.clone();
@@ -53,8 +53,10 @@ impl Picture<'_> {
         let (sum, count) =
             around.fold((0.0, 0.0), |(sum, count), (_, noisy)| (sum + noisy.variance, count + 1.0));
         let variance = (sum / count + center.variance) * 0.5;
-        let (strictness, per_guide) =
-            ((2.0 * TOLERANCE * TOLERANCE * variance + 1e-7).recip(), brightness(own.guide).recip());
+        let (strictness, per_guide) = (
+            (2.0 * crate::render::knob!("TO", TOLERANCE).powi(2) * variance + 1e-7).recip(),
+            brightness(own.guide).recip(),
+        );
         let scaled_normal = own.normal / (self.sight.pixel_at(own.position.into()) * spacing as f32);
 
         let (mut sum, mut total) = (Noisy::default(), 0.0);

@@ -9,6 +9,7 @@ mod wave;
 
 use std::collections::HashSet;
 
+use rastrum_math::Bounds;
 use rastrum_math::lanes::{LANES, dispatch};
 use rastrum_raster::prelude::*;
 use rayon::prelude::*;
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 use self::path::Path;
 use self::pixel::{Noisy, Pixel, Sample, Tally};
 use self::wave::Wave;
+use crate::model::tree::Aabb;
 use crate::render::materials::Stage;
 use crate::render::rays::{Ray, World};
 use crate::render::vector_level;
@@ -23,9 +25,9 @@ use crate::{DrawList, Error, Renderer, ToneMap};
 
 const TILE: u32 = 8;
 /// A tile takes 16 samples of each pixel in a round, and at most this many rounds.
-const MOST_ROUNDS: u32 = 16;
+const MOST_ROUNDS: u32 = 8;
 /// It stops when its noise, as a standard deviation on a scale from black to white, is below this.
-const NOISE: f32 = 0.016;
+const NOISE: f32 = 0.055;
 
 /// A list for each thing that a pixel needs to be developed.
 pub(in crate::render) struct Traced {
@@ -57,17 +59,24 @@ impl Renderer {
         let (width, count) = (size.x as usize, size.element_product() as usize);
         let (mut pixels, mut noisy) = (filled(count)?, filled(count)?);
         let (band, tiles) = (width * TILE as usize, (size + TILE - 1) / TILE);
+        let is_occupied = occupied_tiles(list, &world, tiles);
         let bands = pixels.par_chunks_mut(band).zip(noisy.par_chunks_mut(band)).enumerate().with_max_len(1);
         bands.for_each(|(row, (pixels, noisy)): (_, (&mut [Pixel], &mut [Noisy]))| {
             let columns = (0..tiles.x).into_par_iter().with_min_len(4);
             let tallies = columns.map_init(
                 || Wave::new(stage, &world),
-                |wave, column| self.tile(list, stage, wave, uvec2(column, row as u32) * TILE),
+                |wave, column| {
+                    is_occupied[row * tiles.x as usize + column as usize]
+                        .then(|| self.tile(list, stage, wave, uvec2(column, row as u32) * TILE))
+                },
             );
             let tallies: Vec<_> = tallies.collect();
             for (nth, (pixel, noisy)) in (0..).zip(pixels.iter_mut().zip(noisy)) {
                 let (x, y) = (nth % size.x, nth / size.x);
-                (*pixel, *noisy) = tallies[(x / TILE) as usize][(y * TILE + x % TILE) as usize].means();
+                match &tallies[(x / TILE) as usize] {
+                    Some(tallies) => (*pixel, *noisy) = tallies[(y * TILE + x % TILE) as usize].means(),
+                    None => pixel.open = 1.0,
+                }
             }
             self.progress.advance(1.0 / tiles.y as f32);
         });
@@ -85,7 +94,9 @@ impl Renderer {
 
     fn tile(&self, list: &DrawList, stage: &Stage, wave: &mut Wave, corner: UVec2) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); (TILE * TILE) as usize];
-        for round in (0..MOST_ROUNDS).take_while(|_| !self.cancel.is_cancelled()) {
+        for round in (0..crate::render::knob!("MR", MOST_ROUNDS as f32) as u32)
+            .take_while(|_| !self.cancel.is_cancelled())
+        {
             wave.samples.clear();
             for nth in 0..TILE * TILE {
                 start_paths(list, stage, wave, corner + uvec2(nth % TILE, nth / TILE), round);
@@ -96,13 +107,38 @@ impl Renderer {
                     tally.add(sample, stage.film.exposure, stage.film.tone_map != ToneMap::None)
                 });
             }
-            if tallies.iter().map(Tally::visible_variance).sum::<f32>() < NOISE * NOISE * tallies.len() as f32
+            if tallies.iter().map(Tally::visible_variance).sum::<f32>()
+                < crate::render::knob!("NO", NOISE).powi(2) * tallies.len() as f32
             {
                 break;
             }
         }
         tallies
     }
+}
+
+/// For each tile, whether it may show anything.
+fn occupied_tiles(list: &DrawList, world: &World, tiles: UVec2) -> Vec<bool> {
+    let (mut is_occupied, eye) = (vec![false; tiles.element_product() as usize], list.view.camera.eye());
+    let mut visit = |Aabb { min, max }, is_leaf| {
+        let Some([min, max]) =
+            list.view.pixels_around([Bounds { min: eye + min.as_dvec3(), max: eye + max.as_dvec3() }], 0.5)
+        else {
+            return false;
+        };
+        let (first, last) = (min / TILE, (max - 1) / TILE);
+        let is_fine = is_leaf || (last - first).max_element() < 3;
+        for row in (first.y..=last.y).filter(|_| is_fine) {
+            is_occupied[(row * tiles.x) as usize..][first.x as usize..=last.x as usize].fill(true);
+        }
+        !is_fine
+    };
+    world
+        .instances
+        .iter()
+        .filter(|instance| instance.is_seen)
+        .for_each(|instance| instance.visit_boxes(&mut visit));
+    is_occupied
 }
 
 /// Adds the 16 samples of one `round` of `pixel`.

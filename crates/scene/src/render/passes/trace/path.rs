@@ -6,7 +6,7 @@ use super::random::derive;
 use crate::render::rays::Ray;
 
 /// A path that weighs less than this, before it has scattered, goes on only by chance.
-const LEAST_WEIGHT: f32 = 0.03;
+const LEAST_WEIGHT: f32 = 0.08;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -78,8 +78,13 @@ impl Path {
     #[inline]
     pub fn roulette(&self, value: Vec3A, least: f32, seed: u32) -> Option<Vec3A> {
         let chance = (value.max_element() / least).min(1.0);
-        let random = (self.sample.wrapping_add(seed) >> 8) as f32 / (1 << 24) as f32;
-        (random < chance && value.is_finite()).then(|| value / chance)
+        (self.random(seed) < chance && value.is_finite()).then(|| value / chance)
+    }
+
+    /// A number below 1. Those of a pixel's samples with one `seed` are evenly spread.
+    #[inline]
+    pub fn random(&self, seed: u32) -> f32 {
+        (self.sample.wrapping_add(seed) >> 8) as f32 / (1 << 24) as f32
     }
 }
 

@@ -21,6 +21,7 @@ pub(super) struct Sample {
     /// How much lit surface it meets, and the sums of what is there.
     cover: f32,
     guide: Vec3A,
+    luck: Vec3A,
     normal: Vec3A,
     position: Vec3A,
 }
@@ -30,9 +31,10 @@ impl Sample {
         Self { direction, ..Self::default() }
     }
 
-    pub fn see(&mut self, cover: f32, guide: Vec3A, point: &Point) {
+    pub fn see(&mut self, cover: f32, [guide, luck]: [Vec3A; 2], point: &Point) {
         self.cover += cover;
         self.guide += guide * cover;
+        self.luck += luck * cover;
         self.normal += point.normal * cover.copysign(point.normal.dot(point.face));
         self.position += point.position * cover;
     }
@@ -82,11 +84,14 @@ impl Tally {
     /// (Karis, 2014). The guide says what is bright, so that noise does not darken the mean.
     pub fn add(&mut self, sample: &Sample, exposure: f32, is_tone_mapped: bool) {
         let (light, guide) = (sample.light * exposure, sample.guide * exposure + LEAST_GUIDE * sample.cover);
-        let weight = if is_tone_mapped { (1.0 + brightness(guide)).recip() } else { 1.0 };
-        let (found, expected) = (brightness(light + sample.through) * weight, brightness(guide) * weight);
+        let weight = if is_tone_mapped { (1.0 + brightness(guide) * 2.5).recip() } else { 1.0 };
+        let luck = sample.luck * exposure;
+        let (found, expected) =
+            (brightness(light + sample.through) * weight, brightness(guide + luck) * weight);
         let sums = &mut self.sums;
         sums.light += light * weight;
         sums.guide += guide * weight;
+        sums.luck += luck * weight;
         sums.through += sample.through * weight;
         sums.flat += sample.flat;
         sums.open += sample.open;
@@ -104,10 +109,12 @@ impl Tally {
         if self.weighted_cover <= 0.0 {
             return (plain, Noisy::default());
         }
-        let ratio = brightness(sums.light + sums.through) / brightness(sums.guide);
+        // What these very samples would have found in the open.
+        let expected = (sums.guide + sums.luck).max(sums.guide * 0.2);
+        let ratio = brightness(sums.light + sums.through) / brightness(expected);
         let residuals = self.moments.dot(Vec3A::new(1.0, -2.0 * ratio, ratio * ratio)).max(0.0);
         // A pixel that few samples cover cannot tell its own noise.
-        let variance = residuals / brightness(sums.guide).powi(2) + (0.5 / sums.cover.max(1.0)).powi(3);
+        let variance = residuals / brightness(expected).powi(2) + (0.5 / sums.cover.max(1.0)).powi(3);
         let (normal, position) = (sums.normal.normalize_or_zero(), sums.position / sums.cover);
         (
             Pixel {
@@ -117,7 +124,7 @@ impl Tally {
                 cover: sums.cover / count,
                 ..plain
             },
-            Noisy { ratio: sums.light / sums.guide, through: sums.through / self.weighted_cover, variance },
+            Noisy { ratio: sums.light / expected, through: sums.through / self.weighted_cover, variance },
         )
     }
 

@@ -2,13 +2,14 @@
 
 use rastrum_math::Affine2;
 use rastrum_math::glam::Vec3A;
-use rastrum_math::lanes::{Gather, LANES};
+use rastrum_math::lanes::Gather;
 use rastrum_raster::prelude::*;
 
 use super::path::{Kind, Path};
 use super::random::pair;
 use crate::render::lighting::{Lights, SHADOWS, choose};
-use crate::render::materials::{BoundMaterial, Bsdf, Frame};
+use crate::render::materials::{BoundMaterial, Bsdf, Frame, Maps};
+use crate::render::prepare::LUMINANCE;
 use crate::render::rays::{Hit, Instance, Point};
 use crate::{MapKind, Shading};
 
@@ -38,6 +39,8 @@ pub(super) struct Shaded {
     pub emitted: Vec3,
     /// What a draft would show.
     pub guide: Vec3,
+    /// How much more this sample's two directions would find of that, by chance, if nothing were in their way.
+    pub luck: Vec3,
     /// With the BSDF's density there, and the environment's.
     pub sky: (Look, [f32; 2]),
     /// For each group of lights, with the distance of the one that was chosen.
@@ -69,8 +72,10 @@ pub(super) fn shade<S: Simd>(simd: S, lights: &Lights, arrivals: &[Arrival], res
     let width =
         lanes!(simd, arrivals, f32, |Arrival { path, hit, .. }| path.cone[0] + path.cone[1] * hit.distance);
     let has_uvs = !arrivals[0].instance.surface.mesh.uvs.is_empty();
-    let sets =
-        [0, 1].map(inlined!(|set: usize| lanes!(simd, arrivals, Vec3, |arrival| arrival.point.uvs[set])));
+    let sets = [
+        lanes!(simd, arrivals, Vec3, |arrival| arrival.point.uvs[0]),
+        lanes!(simd, arrivals, Vec3, |arrival| arrival.point.uvs[1]),
+    ];
     let texels = inlined!(|kind| separately!(
         simd,
         match material.map(kind).filter(|_| has_uvs) {
@@ -103,7 +108,9 @@ pub(super) fn shade<S: Simd>(simd: S, lights: &Lights, arrivals: &[Arrival], res
         return;
     }
     let frame = frame(simd, arrivals);
-    let mut bsdf = Bsdf::new(material, base.truncate(), &frame, texels);
+    let mut maps = Maps { material, texels, frame: &frame };
+    let mut bsdf = Bsdf::new(base.truncate(), &mut maps);
+    bsdf.add_layers(&mut maps);
     // An occlusion map stands in for shadows, which are found here.
     bsdf.occlusion = F32s::splat(simd, 1.0);
     let is_diffused = lanes!(simd, arrivals, f32, |arrival| arrival.path.roughness).simd_ge(DIFFUSED);
@@ -129,7 +136,7 @@ fn frame<S: Simd>(simd: S, arrivals: &[Arrival]) -> Frame<S> {
         side,
         view,
         scale: F32s::splat(simd, if surface.material.is_layered { surface.scale() } else { 1.0 }),
-        hides_far_sides: true,
+        least_facing: Some(0.05),
     }
 }
 
@@ -150,7 +157,10 @@ fn look_around<S: Simd>(
         lanes!(simd, arrivals, u32, |arrival| arrival.path.sample),
     );
     let (choices, mut guide) = (pair(seeds, samples, 0), Vec3s::splat(simd, Vec3::ZERO));
-    if arrivals.iter().any(|arrival| arrival.path.kind == Kind::Sight) {
+    let (is_seen, mut luck) = (arrivals.iter().any(|arrival| arrival.path.kind == Kind::Sight), guide);
+    let (scattered, roughness) = bsdf.sample(&odds, choices.x, pair(seeds, samples, 1));
+    let own_density = bsdf.density(&odds, scattered);
+    if is_seen {
         guide = lights.shade(bsdf, Some(&albedo), position, None);
     }
     let look = inlined!(|direction: &Vec3s<S>, value: &Vec3s<S>, lane| Look {
@@ -169,6 +179,19 @@ fn look_around<S: Simd>(
         let density = bsdf.density(&odds, direction);
         for (lane, result) in results.iter_mut().enumerate() {
             result.sky = (look(&direction, &value, lane), [density[lane], light.w[lane]]);
+        }
+        if is_seen {
+            // The matte layer's light is known exactly, so this error can be taken out (Heitz and others, 2018).
+            let escaped = sky.filtered.panorama.sample(sky.to_local * scattered, 0.0);
+            let weight = inlined!(|direction: Vec3s<S>, own: F32s<S>, other: F32s<S>| {
+                bsdf.lobe.normal.dot(direction).max(0.0) * own / own.mul_add(own, other * other)
+            });
+            let other_density = list.density(escaped.dot(LUMINANCE));
+            let found = light.truncate() * weight(direction, light.w, density)
+                + escaped * weight(scattered, own_density, other_density);
+            luck = (found * sky.scale() - sky.matte(bsdf.lobe.normal))
+                * bsdf.diffuse
+                * (albedo.beneath * bsdf.beneath_layers());
         }
     }
     for (nth, group) in lights.groups().enumerate() {
@@ -204,12 +227,11 @@ fn look_around<S: Simd>(
                 ((look(&direction, &value, lane), stays >> lane & 1 == 1), channel[lane] as u8);
         }
     }
-    let (direction, roughness) = bsdf.sample(&odds, choices.x, pair(seeds, samples, 1));
-    let density = bsdf.density(&odds, direction);
-    let value = bsdf.scatter(direction, 0.0, Some(&albedo)) / density;
-    for (lane, result) in results.iter_mut().enumerate().take(LANES) {
-        result.scattered = (look(&direction, &value, lane), [density[lane], roughness[lane]]);
-        (result.emitted, result.guide) = (bsdf.emitted.lane(lane), guide.lane(lane));
+    let value = bsdf.scatter(scattered, 0.0, Some(&albedo)) / own_density;
+    for (lane, result) in results.iter_mut().enumerate() {
+        result.scattered = (look(&scattered, &value, lane), [own_density[lane], roughness[lane]]);
+        (result.emitted, result.guide, result.luck) =
+            (bsdf.emitted.lane(lane), guide.lane(lane), luck.lane(lane));
     }
 }
 

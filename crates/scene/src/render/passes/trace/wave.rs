@@ -7,11 +7,11 @@ use rastrum_raster::prelude::*;
 use super::path::{Kind, Path, share};
 use super::pixel::Sample;
 use super::random::derive;
-use super::shade::{Arrival, Look, Shaded, shade};
+use super::shade::{Arrival, DIFFUSED, Look, Shaded, shade};
 use crate::Shading;
 use crate::render::materials::{Stage, background_share};
 use crate::render::prepare::LUMINANCE;
-use crate::render::rays::{Hit, Ray, Searcher, Source, World};
+use crate::render::rays::{Fill, Hit, Ray, Searcher, Source, World};
 use crate::render::vector_level;
 
 /// What a step costs of a path's 255: so it may scatter 6 times, or pass 31 sides of glass.
@@ -26,6 +26,7 @@ pub(super) struct Wave<'a> {
     stage: &'a Stage<'a>,
     world: &'a World<'a>,
     searcher: Searcher<'a>,
+    fill: Fill,
     /// Those that have yet to take their next step.
     pub paths: Vec<Path>,
     pub samples: Vec<Sample>,
@@ -33,7 +34,14 @@ pub(super) struct Wave<'a> {
 
 impl<'a> Wave<'a> {
     pub fn new(stage: &'a Stage<'a>, world: &'a World<'a>) -> Self {
-        Self { stage, world, searcher: Searcher::new(world), paths: Vec::new(), samples: Vec::new() }
+        Self {
+            stage,
+            world,
+            searcher: Searcher::new(world),
+            fill: Fill::new(stage.lights, world, &stage.sight),
+            paths: Vec::new(),
+            samples: Vec::new(),
+        }
     }
 
     /// Follows all paths to their ends.
@@ -95,7 +103,7 @@ impl<'a> Wave<'a> {
                 sample.flat += weight * Vec3A::from(shaded.emitted);
                 return;
             }
-            sample.see(weight.x, shaded.guide.into(), &arrival.point);
+            sample.see(weight.x, [shaded.guide.into(), shaded.luck.into()], &arrival.point);
         }
         self.add(path, weight * Vec3A::from(shaded.emitted));
         if is_lit {
@@ -107,7 +115,7 @@ impl<'a> Wave<'a> {
     fn look_for_lights(&mut self, arrival: &Arrival, shaded: &Shaded, weight: Vec3A) {
         let (sky, [own, of_sky]) = shaded.sky;
         let from_sky =
-            (Look { value: sky.value * share(of_sky, own), ..sky }, f32::INFINITY, Source::Environment);
+            (Look { value: sky.value * share(of_sky, own), ..sky }, self.reach(arrival), Source::Environment);
         let groups = self.stage.lights.groups().zip(shaded.lamps);
         let lamps = groups
             .map(|(group, (look, distance))| (look, distance * Source::SHORT_OF_LAMP, Source::of(&group[0])));
@@ -120,6 +128,12 @@ impl<'a> Wave<'a> {
                 self.add(arrival.path, light);
             }
         }
+    }
+
+    /// How far from a point the light all around can be blocked.
+    #[inline]
+    fn reach(&self, Arrival { point, path, .. }: &Arrival) -> f32 {
+        self.fill.reaches(point.position)[1] * Fill::spread(path.random(derive(path.seed, 7)))
     }
 
     fn go_on(&mut self, arrival: &Arrival, shaded: &Shaded, weight: Vec3A) {
@@ -136,13 +150,16 @@ impl<'a> Wave<'a> {
             let is_beyond =
                 material.source.diffuse_transmission > 0.0 && arrival.is_beyond(look.direction.into());
             self.paths.push(Path {
-                ray: ray(look, is_beyond),
+                ray: Ray {
+                    reach: if roughness < DIFFUSED { f32::INFINITY } else { self.reach(arrival) },
+                    ..ray(look, is_beyond)
+                },
                 after: 0,
                 kind: Kind::Scattered,
                 least_weight: if path.kind == Kind::Scattered {
                     path.least_weight
                 } else {
-                    0.4 * next.weight.max_element()
+                    1.5 * next.weight.max_element()
                 },
                 density,
                 roughness: roughness.max(path.roughness),

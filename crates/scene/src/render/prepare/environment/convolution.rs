@@ -1,4 +1,4 @@
-//! Blurs an environment: by the GGX lobe for reflections, and by the cosine for matte surfaces.
+//! Blurs an environment by the GGX lobe, for reflections.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -11,8 +11,8 @@ use super::Panorama;
 use crate::render::materials::perpendicular;
 use crate::render::vector_level;
 
-/// The samples that make a texel of each blurred level.
-const SAMPLES: [u32; 5] = [13, 34, 89, 144, 233];
+/// The samples that make a texel of each blurred level, or half of them for a detailed environment.
+const SAMPLES: [u32; 5] = [5, 21, 55, 89, 144];
 /// The level of a roughness r is r × (`CURVE` - (`CURVE` - 1) × r) of the last, which spends most on the sharp end.
 const CURVE: f32 = 1.7;
 
@@ -31,23 +31,31 @@ fn roughness_of(level: usize) -> f32 {
 type Tap = (Vec3, f32, f32);
 
 /// What `colors` makes of each 16 directions of a cube's level, in runs.
-fn in_runs<T: Send>(
+pub(super) fn in_runs<T: Clone + Send>(
     side: u32,
     colors: impl Fn(&[Vec3]) -> [Vec4; LANES] + Sync,
     finish: fn(Vec<Vec4>) -> Vec<T>,
 ) -> Vec<T> {
-    let directions: Vec<Vec3> = CubeTexture::directions(side).collect();
-    let runs =
-        directions.par_chunks(16 * LANES).map(|run| finish(run.chunks(LANES).flat_map(&colors).collect()));
-    runs.collect::<Vec<_>>().into_iter().flatten().collect()
+    let directions = directions(side);
+    let runs = directions
+        .par_chunks(16 * LANES)
+        .map(|run| finish(run.chunks(LANES).map(&colors).collect::<Vec<_>>().into_flattened()));
+    runs.collect::<Vec<_>>().concat()
 }
 
-fn encoded(colors: Vec<Vec4>) -> Vec<u32> {
+fn directions(side: u32) -> Vec<Vec3> {
+    let mut directions = Vec::with_capacity((6 * side * side) as usize);
+    // Twice as quick as `collect`, which would go in and out of the nested loops.
+    CubeTexture::directions(side).for_each(|direction| directions.push(direction));
+    directions
+}
+
+pub(super) fn encoded(colors: Vec<Vec4>) -> Vec<u32> {
     Format::Rgb9e5Ufloat.encode(&colors)
 }
 
 #[inline(always)]
-fn lanes_of<S: Simd>(color: Vec3s<S>) -> [Vec4; LANES] {
+pub(super) fn lanes_of<S: Simd>(color: Vec3s<S>) -> [Vec4; LANES] {
     std::array::from_fn(|lane| color.lane(lane).extend(1.0))
 }
 
@@ -76,14 +84,14 @@ pub(super) fn texels(cube: &CubeTexture, side: u32) -> Vec<(Vec3, Vec3, f32)> {
     let tap = [(Vec3::Z, (cube.side() / side).ilog2() as f32, 1.0)];
     let colors = in_runs(side, |run| convolved(cube, &tap, run), |colors| colors);
     let solid_angle = |direction: Vec3| direction.abs().max_element().powi(3) * 4.0 / (side * side) as f32;
-    let texels = CubeTexture::directions(side).zip(colors);
+    let texels = directions(side).into_iter().zip(colors);
     texels.map(|(direction, color)| (direction, color.truncate(), solid_angle(direction))).collect()
 }
 
 /// A cube map whose first level is `sharp`, and whose others are blurred more and more.
 pub(super) fn reflections(cube: &CubeTexture, sharp: Vec<u32>) -> Result<CubeTexture, Error> {
     let blurred = (1..).zip(SAMPLES).map(|(level, count)| {
-        let taps = lobe(roughness_of(level), count, cube.side());
+        let taps = lobe(roughness_of(level), count * (cube.side() / 128).min(2), cube.side());
         in_runs(cube.side() >> level, |run| convolved(cube, &taps, run), encoded)
     });
     CubeTexture::from_levels(
@@ -108,39 +116,4 @@ fn lobe(roughness: f32, count: u32, side: u32) -> Vec<Tap> {
     let taps: Vec<Tap> = (0..count).filter_map(tap).collect();
     let total: f32 = taps.iter().map(|tap| tap.2).sum();
     taps.into_iter().map(|(at, level, weight)| (at, level, weight / total)).collect()
-}
-
-/// The radiance of a white matte surface, as a quadratic in its normal (Ramamoorthi and Hanrahan, 2001).
-#[derive(Clone, Copy, Debug)]
-pub(in crate::render) struct Harmonics {
-    constant: Vec3,
-    /// Each column is a colour: for x, y and z; for their squares; and for xy, yz and zx.
-    terms: [Mat3; 3],
-}
-
-impl Harmonics {
-    pub(super) fn of(cube: &CubeTexture) -> Self {
-        // Up to the second order, the clamped cosine c over pi is (3 + 16 c + 15 c²) / 32π.
-        let (texels, mut sum) = (texels(cube, 16), Self { constant: Vec3::ZERO, terms: [Mat3::ZERO; 3] });
-        let sphere: f32 = texels.iter().map(|texel| texel.2).sum();
-        for (at, color, solid_angle) in texels {
-            let (light, next) = (color * solid_angle / (8.0 * sphere), vec3(at.y, at.z, at.x));
-            sum.constant += light * 3.0;
-            for (term, factors) in sum.terms.iter_mut().zip([at * 16.0, at * at * 15.0, at * next * 30.0]) {
-                *term += Mat3::from_cols(light * factors.x, light * factors.y, light * factors.z);
-            }
-        }
-        sum
-    }
-
-    /// The mean over all directions.
-    pub fn mean(&self) -> Vec3 {
-        self.constant * (8.0 / 3.0)
-    }
-
-    #[inline(always)]
-    pub fn at<S: Simd>(&self, normal: Vec3s<S>) -> Vec3s<S> {
-        let (next, [linear, squares, products]) = (Vec3s::new(normal.y, normal.z, normal.x), self.terms);
-        (linear * normal + squares * (normal * normal) + products * (normal * next) + self.constant).max(0.0)
-    }
 }

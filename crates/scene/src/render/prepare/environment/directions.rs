@@ -1,6 +1,7 @@
 //! The directions in which rays look for an environment's light.
 
 use std::f32::consts::PI;
+use std::ops::{Add, Div};
 
 use rastrum_math::{Vec3, Vec4};
 use rastrum_raster::CubeTexture;
@@ -9,7 +10,6 @@ use super::LUMINANCE;
 use super::convolution::texels;
 
 const COUNT: usize = 1 << 14;
-const SIDE: u32 = 128;
 /// This much of the mean is added everywhere, so that a surface which faces only dim parts gets rays too.
 const EVEN_SHARE: f32 = 0.3;
 
@@ -24,7 +24,8 @@ pub(in crate::render) struct Directions {
 
 impl Directions {
     pub(super) fn new(cube: &CubeTexture) -> Self {
-        let texels = texels(cube, SIDE);
+        let side = (cube.side() / 2).min(128);
+        let texels = texels(cube, side);
         let total: f32 = texels
             .chunks(256)
             .map(|run| run.iter().map(|(_, color, size)| color.dot(LUMINANCE) * size).sum::<f32>())
@@ -33,9 +34,9 @@ impl Directions {
             Self { directions: Vec::new(), light: Vec::new(), mean: (total / (4.0 * PI)).max(1e-20) };
         let mut owed = 0.5;
         for nth in 0..texels.len() as u32 {
-            let (face, place) = (nth / (SIDE * SIDE), nth % (SIDE * SIDE));
+            let (face, place) = (nth / (side * side), nth % (side * side));
             let (center, color, size) =
-                texels[((face * SIDE + even_bits(place >> 1)) * SIDE + even_bits(place)) as usize];
+                texels[((face * side + even_bits(place >> 1)) * side + even_bits(place)) as usize];
             let density = list.density(color.dot(LUMINANCE));
             owed += density / PI * size * COUNT as f32;
             while owed >= 1.0 {
@@ -52,8 +53,8 @@ impl Directions {
     }
 
     /// How dense, times pi, the directions are where the radiance has this `luminance`.
-    #[inline]
-    pub fn density(&self, luminance: f32) -> f32 {
+    #[inline(always)]
+    pub fn density<T: Div<f32, Output = T> + Add<f32, Output = T>>(&self, luminance: T) -> T {
         (luminance / self.mean + EVEN_SHARE) / (4.0 + 4.0 * EVEN_SHARE)
     }
 }

@@ -2,6 +2,7 @@
 
 mod convolution;
 mod directions;
+mod irradiance;
 mod suns;
 
 use std::f32::consts::{PI, TAU};
@@ -11,8 +12,9 @@ use rastrum_raster::prelude::*;
 use rastrum_raster::{AddressMode, Error};
 use rayon::prelude::*;
 
-pub(in crate::render) use self::convolution::{Harmonics, level_of};
+pub(in crate::render) use self::convolution::level_of;
 pub(in crate::render) use self::directions::Directions;
+use self::irradiance::Irradiance;
 pub(in crate::render) use self::suns::Sun;
 use crate::Environment;
 use crate::once::get_or_make;
@@ -32,7 +34,7 @@ pub(in crate::render) struct Filtered {
     pub panorama: Panorama,
     /// Each level is blurred for a roughness: see [`level_of`].
     pub reflections: CubeTexture,
-    pub harmonics: Harmonics,
+    pub irradiance: Irradiance,
     /// With mipmaps that are plain means.
     cube: CubeTexture,
     directions: OnceLock<Directions>,
@@ -75,7 +77,7 @@ impl Filtered {
             suns,
             panorama,
             reflections,
-            harmonics: Harmonics::of(&cube),
+            irradiance: Irradiance::of(&cube)?,
             cube,
             directions: OnceLock::new(),
         })
