@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use rastrum_gallery::Entry;
+use rastrum_scene::Settings;
 use rastrum_viewer::{StandardStreams, Viewer};
 
-use crate::Outcome;
+use crate::appearance::Appearance;
 use crate::loading::Loading;
+use crate::{Outcome, terminal};
 
 /// Show models in a window, or the gallery if none is named
 #[derive(Default, clap::Args)]
@@ -19,11 +21,22 @@ pub struct View {
     demo: Option<&'static Entry>,
     #[command(flatten)]
     loading: Loading,
+    /// Start with this variant of each model's materials, by its number from 0 or its name
+    #[arg(long, value_name = "N|NAME", requires = "files")]
+    variant: Option<String>,
+    #[command(flatten)]
+    appearance: Appearance,
 }
 
 impl View {
     pub fn run(self) -> Outcome {
-        let viewer = Viewer { files: self.files, demo: self.demo, loading: self.loading.options() };
+        if self.files.is_empty() && self.appearance != Appearance::default() {
+            terminal::usage_error(
+                "the gallery's scenes have a look of their own: name a model, or change it with the keys",
+            );
+        }
+        let (settings, loading) = (self.appearance.applied_to(Settings::default())?, self.loading.options());
+        let viewer = Viewer { files: self.files, demo: self.demo, loading, settings, variant: self.variant };
         viewer.run(&StandardStreams).map_err(|error| match error.downcast_ref() {
             Some(rastrum_window::Error::NoDisplay(_)) => {
                 format!("{error}. `rastrum render` writes a picture without one").into()

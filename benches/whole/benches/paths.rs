@@ -11,7 +11,9 @@ use rastrum_raster::prelude::*;
 use rastrum_scene::animation::{
     Attached, Attachment, Deformer, Influence, Joint, Node, Placement, Shape, Skin,
 };
-use rastrum_scene::{AlphaMode, Channel, Framing, MeshId, Renderer, Scene, Settings, Shading};
+use rastrum_scene::{
+    AlphaMode, Channel, Framing, Ground, MeshId, Quality, Renderer, Scene, Settings, Shading,
+};
 
 /// Something to draw, from any of six cameras.
 #[derive(Clone)]
@@ -94,7 +96,16 @@ fn main() {
     change("globe: edges", &globe, |shot| shot.settings.edges = Some([0; 3]));
     change("globe: 1000x1000 texture", &globe, |shot| shot.scene = single(sphere(100_000), 1000));
     change("globe: PBR in the studio", &globe, |shot| {
-        shot.settings = Settings { samples: Samples::One, ..Settings::default() }
+        shot.settings = Settings { quality: Quality::Draft, samples: Samples::One, ..Settings::default() }
+    });
+    let mut studio = Shot::of(crowd(sphere(5000), 30, AlphaMode::Opaque));
+    studio.settings = Settings { quality: Quality::Draft, ..Settings::default() };
+    change("30 balls, draft: standard", &studio, |shot| shot.settings.quality = Quality::Standard);
+    change("30 balls, draft: standard on the ground", &studio, |shot| {
+        (shot.settings.quality, shot.settings.ground) = (Quality::Standard, Some(Ground::Beneath))
+    });
+    change("30 balls, draft at 512x512: high", &studio.with(|shot| shot.size = UVec2::splat(512)), |shot| {
+        shot.settings.quality = Quality::High
     });
     for channel in [Channel::Depth, Channel::Normals, Channel::Ids] {
         change(&format!("globe: {channel:?}, into new memory"), &globe, |shot| shot.channel = Some(channel));

@@ -7,7 +7,8 @@ use rastrum_math::{Camera, DAffine3, DQuat, DVec3, UVec2, Vec3, dvec3, uvec2};
 use rastrum_mesh::shapes::{Cube, Sphere};
 use rastrum_mesh::{Mesh, Shape};
 use rastrum_scene::{
-    AlphaMode, Framing, Image, Lighting, Material, Samples, Scene, Settings, Shading, ToneMap, Viewpoint,
+    AlphaMode, Framing, Image, Lighting, Material, Quality, Samples, Scene, Settings, Shading, ToneMap,
+    Viewpoint,
 };
 
 /// The size of most pictures.
@@ -18,6 +19,7 @@ pub const LIGHT: DVec3 = dvec3(0.36, 0.8, 0.48);
 /// Half-Lambert shading, without anti-aliasing.
 pub fn classic() -> Settings {
     Settings {
+        quality: Quality::Draft,
         shading: Shading::HalfLambert,
         lighting: Lighting::Sun { towards: LIGHT, ambient: 0.2 },
         tone_map: ToneMap::None,

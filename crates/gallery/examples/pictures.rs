@@ -1,16 +1,15 @@
 //! Draws the README's two pictures: `cargo run --release -p rastrum-gallery --example pictures -- assets`.
 
 use std::error::Error;
-use std::f64::consts::PI;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use rastrum_gallery::DEMOS;
-use rastrum_math::{Affine3A, DAffine3, DMat3, DVec3, Quat, Ray, Vec3, dvec3, uvec2, vec3};
-use rastrum_mesh::shapes::{Lathe, Platonic, Solid, Sphere, Surface, TorusKnot};
-use rastrum_mesh::{Mesh, Shape};
+use rastrum_math::{Affine3A, DAffine3, Quat, Vec3, dvec3, uvec2, vec3};
+use rastrum_mesh::Shape;
+use rastrum_mesh::shapes::{Lathe, Platonic, Solid, Sphere, TorusKnot};
 use rastrum_raster::{Canvas, Format, Target};
-use rastrum_scene::{Framing, Material, Renderer, Scene, Settings, Viewpoint};
+use rastrum_scene::{Framing, Ground, Material, Quality, Renderer, Scene, Settings};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -68,14 +67,27 @@ fn still_life() -> Outcome<Canvas> {
         let turn = Quat::from_rotation_y(0.5) * Quat::from_rotation_arc(mesh.normals[0], Vec3::NEG_Y);
         Outcome::Ok(mesh.transformed(Affine3A::from_quat(turn)))
     };
+    let glass = |attenuation_color| Material {
+        transmission: 1.0,
+        thickness: 1.0,
+        attenuation_color,
+        attenuation_distance: 1.0,
+        ..finish(Vec3::ONE, 0.0, 0.0)
+    };
+    let lacquer = Material { clearcoat: 1.0, ..finish(vec3(0.02, 0.2, 0.55), 0.3, 0.45) };
+    let velvet = Material {
+        sheen_color: vec3(1.0, 0.35, 0.4),
+        sheen_roughness: 0.5,
+        ..finish(vec3(0.4, 0.01, 0.02), 0.0, 1.0)
+    };
     let things = [
         (knot, finish(vec3(1.0, 0.71, 0.29), 1.0, 0.22), 0.0, 0.0),
-        (vase, finish(vec3(0.02, 0.25, 0.55), 0.0, 0.15), -2.8, -0.5),
-        (ball(0.85)?, finish(Vec3::splat(0.92), 1.0, 0.12), 2.9, 0.0),
-        (ball(0.42)?, finish(vec3(0.75, 0.04, 0.03), 0.0, 0.2), -1.6, 1.7),
-        (ball(0.3)?, finish(vec3(0.9, 0.87, 0.8), 0.0, 0.3), 3.9, 1.5),
+        (vase, lacquer, -2.8, -0.5),
+        (ball(0.85)?, finish(Vec3::splat(0.92), 1.0, 0.04), 2.9, 0.0),
+        (ball(0.42)?, velvet, -1.6, 1.7),
+        (ball(0.42)?, glass(Vec3::ONE), 3.7, 1.6),
         (lying(Solid::Dodecahedron, 0.62)?, finish(vec3(0.95, 0.52, 0.38), 1.0, 0.3), -3.8, 1.2),
-        (lying(Solid::Icosahedron, 0.52)?, finish(vec3(0.06, 0.5, 0.25), 0.0, 0.3), 1.5, 1.9),
+        (lying(Solid::Icosahedron, 0.52)?, glass(vec3(0.15, 0.7, 0.4)), 1.5, 1.9),
     ];
     let mut scene = Scene::default();
     for (mesh, material, x, z) in things {
@@ -84,37 +96,12 @@ fn still_life() -> Outcome<Canvas> {
             (scene.add_mesh(mesh), scene.add_material(Material { double_sided: true, ..material }));
         scene.place("", mesh, material, standing);
     }
-    let (floor, unlit) =
-        (floor(&scene)?, scene.add_material(Material { unlit: true, ..Material::default() }));
-    let floor = scene.add_mesh(floor);
-    scene.place("floor", floor, unlit, DAffine3::IDENTITY);
-
     let camera = scene.camera_at(
         dvec3(0.0, 4.2, 13.0),
         dvec3(0.0, 1.45, 0.3),
         &Framing { fov_y: 0.37, ..Framing::default() },
     );
-
-    Ok(Renderer::new().picture(&scene, &camera, &Settings::default(), uvec2(1600, 760))?)
-}
-
-/// A pool of light that fades into the background, with soft shadows that rays bake into its vertex colours.
-fn floor(scene: &Scene) -> Outcome<Mesh> {
-    let plane = Surface::new(|u, v| vec3(14.0 * u - 7.0, 0.0, 10.0 * v - 5.5));
-    let mut floor = Surface { columns: 280, rows: 200, ..plane }.build()?;
-    let lean = DMat3::from_rotation_x(-PI / 36.0) * DMat3::from_rotation_z(PI / 12.0);
-    let sky =
-        Viewpoint::default().sphere(1600).into_iter().map(|viewpoint| viewpoint.turn(scene.up) * DVec3::Z);
-    let sky: Vec<_> = sky.filter(|direction| direction.y > 0.7).map(|direction| lean * direction).collect();
-    let [red, green, blue, _] = Settings::default().background.map(f32::from);
-    let background = (vec3(red, green, blue) / 255.0).map(rastrum_math::srgb_to_linear);
-    let color = |position: &Vec3| {
-        let origin = position.as_dvec3().with_y(-1e-3);
-        let open = sky.iter().filter(|&&direction| scene.pick(&Ray { origin, direction }).is_none()).count();
-        let pool =
-            (1.0 - ((position - vec3(0.0, 0.0, -0.5)) / vec3(7.0, 1.0, 5.0)).length_squared()).max(0.0);
-        (background * (1.0 + 3.5 * pool * pool) * (0.08 + 0.92 * open as f32 / sky.len() as f32)).extend(1.0)
-    };
-    floor.colors = floor.positions.iter().map(color).collect();
-    Ok(floor)
+    let (quality, ground, background) = (Quality::High, Some(Ground::Beneath), [0xdf, 0xe4, 0xea, 0xff]);
+    let settings = Settings { quality, ground, background, ..Settings::default() };
+    Ok(Renderer::new().picture(&scene, &camera, &settings, uvec2(1600, 760))?)
 }

@@ -2,14 +2,14 @@
 
 use std::mem;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use rastrum_io::printable;
 use rastrum_math::{DVec2, UVec2};
-use rastrum_scene::{Renderer, Settings};
+use rastrum_scene::Settings;
 use rastrum_window::{Anchor, App, AppError, Button, Event, Frame, Key, Modifiers, Next};
 
-use crate::governor::{Governor, REST};
+use crate::easel::Easel;
+use crate::governor::{Effort, Governor};
 use crate::keys::{Action, Binding};
 use crate::loader::{Loader, Model, Progress};
 use crate::overlay::{self, ERROR, FrameTime, PLAIN, WARNING};
@@ -41,12 +41,11 @@ pub struct ViewerApp {
     /// While a file loads, this is still the one before.
     show: Show,
     shown_file: Option<PathBuf>,
-    renderer: Renderer,
+    easel: Easel,
     style: Style,
     size: UVec2,
     pointer: Option<DVec2>,
     frame_time: FrameTime,
-    governor: Governor,
     notice: Option<Notice>,
     has_overlay: bool,
     has_help: bool,
@@ -54,20 +53,25 @@ pub struct ViewerApp {
 }
 
 impl ViewerApp {
-    pub fn new(playlist: Playlist, loader: Loader, console: &'static dyn Console) -> Self {
+    pub fn new(
+        playlist: Playlist,
+        loader: Loader,
+        easel: Easel,
+        style: Style,
+        console: &'static dyn Console,
+    ) -> Self {
         let mut viewer = Self {
             playlist,
             loader,
             console,
             status: Status::Loading,
-            show: Show::new(Subject::Model(Box::default())),
+            show: Show::new(Subject::Model(Default::default())),
             shown_file: None,
-            renderer: Renderer::new(),
-            style: Style::default(),
+            easel,
+            style,
             size: UVec2::ONE,
             pointer: None,
             frame_time: FrameTime::default(),
-            governor: Governor::default(),
             notice: None,
             has_overlay: true,
             has_help: false,
@@ -95,11 +99,15 @@ impl ViewerApp {
                 self.loader.follow(None);
                 (self.shown_file, self.status) = (None, Status::Shown { warnings: Vec::new() });
                 match entry.open() {
-                    Ok(demo) => self.show = Show::new(Subject::Demo(demo)),
+                    Ok(demo) => self.start(Subject::Demo(demo)),
                     Err(error) => self.fail(error),
                 }
             }
         }
+    }
+
+    fn start(&mut self, subject: Subject) {
+        (self.show, self.easel.governor) = (Show::new(subject), Governor::default());
     }
 
     fn take_reports(&mut self) {
@@ -115,8 +123,8 @@ impl ViewerApp {
             match outcome.map(|model| *model) {
                 Ok(Model { scene, warnings }) => {
                     match is_reload {
-                        true => self.show.replace(scene.into()),
-                        false => self.show = Show::new(Subject::Model(scene.into())),
+                        true => self.show.replace(scene),
+                        false => self.start(Subject::Model(scene.into())),
                     }
                     (self.shown_file, self.status) = (Some(path), Status::Shown { warnings });
                 }
@@ -134,7 +142,7 @@ impl ViewerApp {
 
     /// Shows `error` and nothing else.
     fn fail(&mut self, error: impl std::fmt::Display) {
-        (self.show, self.shown_file) = (Show::new(Subject::Model(Box::default())), None);
+        (self.show, self.shown_file) = (Show::new(Subject::Model(Default::default())), None);
         self.report(error);
     }
 
@@ -189,7 +197,7 @@ impl ViewerApp {
                 lines.push(entry.description.into());
             }
             if matches!(self.status, Status::Shown { .. }) {
-                lines.push(overlay::figures(&self.show.subject, &self.frame_time));
+                lines.push(overlay::figures(&self.show.subject, &self.frame_time, self.easel.is_refining()));
             }
             lines.extend(overlay::demo_keys(&self.show.subject));
             frame.label(Anchor::TopLeft, PLAIN, &lines.join("\n"));
@@ -225,20 +233,17 @@ impl ViewerApp {
 
 impl App for ViewerApp {
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<Next, AppError> {
-        let (start, screenshots) = (Instant::now(), mem::take(&mut self.screenshots_due));
-        let pointer = self.pointer.filter(|_| screenshots == 0);
-        self.governor.is_steered &= screenshots == 0;
-        let is_degraded = self.governor.is_needed();
-        if let Err(error) = self.show.draw(frame, &mut self.renderer, &self.style, pointer, is_degraded) {
+        let screenshots = mem::take(&mut self.screenshots_due);
+        let (pointer, least) =
+            if screenshots == 0 { (self.pointer, Effort::Rough) } else { (None, Effort::Standard) };
+        if let Err(error) = self.show.draw(frame, &mut self.easel, &self.style, pointer, least) {
             self.fail(format_args!("{}: {error}", self.playlist.current().name()));
             frame.pixels().fill(u32::from_be_bytes(Settings::default().background) >> 8);
         }
-        self.governor.end_frame(start.elapsed());
-        self.frame_time.add(start.elapsed(), frame.time());
+        self.frame_time.add(self.easel.taken, frame.time(), self.show.is_moving());
         (0..screenshots).for_each(|_| self.save_screenshot(frame));
         self.draw_overlay(frame);
-        let is_changing = self.show.is_moving() || pointer != self.pointer;
-        Ok(if is_degraded && !is_changing { Next::RedrawAfter(REST) } else { Next::redraw_if(is_changing) })
+        Ok(Next::redraw_if(self.show.is_moving() || pointer != self.pointer))
     }
 
     fn event(&mut self, event: Event) -> Next {
@@ -251,10 +256,10 @@ impl App for ViewerApp {
                 self.open();
             }
             _ => {
-                let has_changed = self.show.follow(&event, self.size);
+                let has_changed = self.show.follow(&event, &mut self.easel, self.size);
                 match event {
                     Event::Hover(pointer) => self.pointer = pointer,
-                    Event::Drag { .. } | Event::Zoom(_) => self.governor.is_steered = true,
+                    Event::Drag { .. } | Event::Zoom(_) => self.easel.governor.is_steered = true,
                     Event::Click { button: Button::Left, .. } => {
                         let printed =
                             overlay::selection(&self.show).map(|lines| self.console.line(&lines.join(", ")));

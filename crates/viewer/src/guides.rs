@@ -1,5 +1,7 @@
 //! The grid and the axes.
 
+use std::sync::Arc;
+
 use rastrum_math::{DAffine3, DVec3, UVec2, Vec3, srgb_byte_to_linear};
 use rastrum_mesh::{Indices, Mesh, Topology};
 use rastrum_scene::{Framing, Material, Scene};
@@ -12,7 +14,7 @@ const MAJOR_COLOR: [u8; 3] = [132, 145, 159];
 /// Lines that suit the size and place of one scene.
 #[derive(Default)]
 pub struct Guides {
-    pub lines: Scene,
+    pub lines: Arc<Scene>,
     /// Where each axis ends, with its name and colour.
     pub tips: Vec<(DVec3, &'static str, [u8; 3])>,
     /// The side of the grid's squares.
@@ -63,9 +65,9 @@ impl Guides {
     /// Each line is an object, whose place in the world is kept in double precision.
     fn add_line(&mut self, start: DVec3, offset: DVec3, color: [u8; 3]) {
         let base_color = Vec3::from(color.map(srgb_byte_to_linear)).extend(1.0);
-        let material = self.lines.add_material(Material { base_color, ..Material::default() });
-        let mesh =
-            self.lines.add_mesh(Mesh::new(Topology::Lines, [Vec3::ZERO, offset.as_vec3()], Indices::None));
-        self.lines.place("", mesh, material, DAffine3::from_translation(start));
+        let lines = Arc::make_mut(&mut self.lines);
+        let material = lines.add_material(Material { base_color, ..Material::default() });
+        let mesh = lines.add_mesh(Mesh::new(Topology::Lines, [Vec3::ZERO, offset.as_vec3()], Indices::None));
+        lines.place("", mesh, material, DAffine3::from_translation(start));
     }
 }

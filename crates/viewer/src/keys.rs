@@ -18,6 +18,7 @@ pub enum Action {
     UpAxis,
     Play,
     NextClip,
+    NextVariant,
     Step(isize),
     Reload,
     Screenshot,
@@ -55,6 +56,12 @@ pub const BINDINGS: &[Binding] = &[
     switch('n', Switch::Normals, "normals"),
     switch('b', Switch::Culling, "culling"),
     switch('f', Switch::TextureFilter, "texture filter"),
+    switch('k', Switch::Quality, "quality"),
+    switch('s', Switch::Ground, "shadow on the ground"),
+    switch('m', Switch::Backdrop, "environment as background"),
+    switch('y', Switch::Rotation, "turn the environment"),
+    switch('d', Switch::SceneLights, "the model's lights"),
+    switch('t', Switch::ToneMap, "tone map"),
     bind(Key::Char('5'), Action::Projection, "projection"),
     view_from('1', 0.0, 0.0, SIDES),
     view_from('3', 90.0, 0.0, SIDES),
@@ -68,6 +75,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Key::Char('u'), Action::UpAxis, "up"),
     bind(Key::Char(' '), Action::Play, "motion"),
     bind(Key::Char('w'), Action::NextClip, "animation"),
+    bind(Key::Char('v'), Action::NextVariant, "variant"),
     bind(Key::Left, Action::Step(-1), "previous, next"),
     bind(Key::Right, Action::Step(1), "previous, next"),
     bind(Key::Up, Action::Reload, "reload"),
@@ -123,7 +131,7 @@ impl Binding {
 impl Action {
     /// Whether holding its key does it again and again.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Turn(..) | Self::Step(_))
+        matches!(self, Self::Turn(..) | Self::Step(_) | Self::Switch(Switch::Rotation))
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod app;
 mod console;
+mod easel;
 mod governor;
 mod guides;
+mod hover;
 mod keys;
 mod loader;
 mod navigation;
@@ -19,12 +21,15 @@ use std::path::PathBuf;
 
 use rastrum_gallery::Entry;
 use rastrum_io::LoadOptions;
+use rastrum_scene::Settings;
 use rastrum_window::Window;
 
 use self::app::ViewerApp;
 pub use self::console::{Console, StandardStreams};
+use self::easel::Easel;
 use self::loader::Loader;
 use self::playlist::Playlist;
+use self::style::Style;
 
 /// Why the viewer could not open or go on. A missing display is a [`rastrum_window::Error`].
 pub type Error = rastrum_window::AppError;
@@ -40,6 +45,10 @@ pub struct Viewer {
     pub demo: Option<&'static Entry>,
     /// What the models may do while they load.
     pub loading: LoadOptions,
+    /// How the models are drawn, until keys change it. The gallery's scenes have their own.
+    pub settings: Settings,
+    /// The variant of the materials that each model starts with if it has it, by its number from 0 or its name.
+    pub variant: Option<String>,
 }
 
 impl Viewer {
@@ -49,8 +58,11 @@ impl Viewer {
     /// If no window can be opened, or it is closed on a file that could not be shown.
     pub fn run(self, console: &'static dyn Console) -> Result<(), Error> {
         let window = Window::new("rastrum")?;
-        let loader = Loader::start(self.loading, window.waker(), console)?;
-        let mut app = ViewerApp::new(Playlist::new(self.files, self.demo), loader, console);
+        let (waker, style) = (window.waker(), Style::new(self.settings.clone()));
+        let (playlist, easel) =
+            (Playlist::new(self.files.clone(), self.demo), Easel::new(move || waker.wake())?);
+        let mut app =
+            ViewerApp::new(playlist, Loader::start(self, window.waker(), console)?, easel, style, console);
         window.run(&mut app)?;
         app.finish()
     }

@@ -5,13 +5,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rastrum_io::LoadOptions;
-use rastrum_scene::{Scene, Settings};
+use rastrum_scene::Scene;
 use rastrum_window::Waker;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::watch::Watch;
-use crate::{Console, Outcome};
+use crate::{Console, Outcome, Viewer};
 
 /// A file that has been left alone for this long is taken to be whole.
 const SETTLE: Duration = Duration::from_millis(150);
@@ -37,13 +36,13 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn start(loading: LoadOptions, waker: Waker, console: &'static dyn Console) -> Outcome<Self> {
+    pub fn start(viewer: Viewer, waker: Waker, console: &'static dyn Console) -> Outcome<Self> {
         let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         // On the renderer's pool, a frame would wait for the loader's long tasks.
         let pool = ThreadPoolBuilder::new().build()?;
         let changes = requests.clone();
         let watch = Watch::new(console, move |paths| drop(changes.send(Request::Changed(paths))));
-        let worker = Worker { loading, pool, outbox, waker, watch, console };
+        let worker = Worker { viewer, pool, outbox, waker, watch, console };
         // Never joined, so that closing the window need not wait for a load.
         thread::Builder::new().spawn(move || worker.run(&inbox))?;
         Ok(Self { requests, reports })
@@ -61,7 +60,7 @@ impl Loader {
 }
 
 struct Worker {
-    loading: LoadOptions,
+    viewer: Viewer,
     console: &'static dyn Console,
     pool: ThreadPool,
     outbox: Sender<(PathBuf, Progress)>,
@@ -96,10 +95,15 @@ impl Worker {
     fn load(&mut self, path: &Path) {
         self.report(path, Progress::Started);
         self.watch.add(path);
-        let loading = &self.loading;
-        let model = self.pool.install(|| rastrum_io::load(path, loading)).map(|loaded| {
+        let Viewer { loading, settings, variant, .. } = &self.viewer;
+        let model = self.pool.install(|| rastrum_io::load(path, loading)).map(|mut loaded| {
             loaded.inputs.iter().for_each(|input| self.watch.add(input));
-            let damaged = self.pool.install(|| prepare(&loaded.scene));
+            let variant = variant.as_ref().map(|wanted| (wanted, loaded.scene.find_variant(wanted)));
+            loaded.scene.select_variant(variant.and_then(|(_, found)| found));
+            let mut damaged = self.pool.install(|| loaded.scene.prepare(settings));
+            if let Some((wanted, None)) = variant {
+                damaged.push(format!("there is no variant {wanted}"));
+            }
             let warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).chain(damaged).collect();
             warnings.iter().for_each(|warning| self.console.warning(path, warning));
             Box::new(Model { scene: loaded.scene, warnings })
@@ -111,10 +115,4 @@ impl Worker {
         let _ = self.outbox.send((path.into(), progress));
         self.waker.wake();
     }
-}
-
-/// Does what the first frame and the first picks would have to, and returns what is wrong with the images.
-fn prepare(scene: &Scene) -> Vec<String> {
-    scene.prepare_picking();
-    scene.prepare(&Settings::default())
 }

@@ -28,6 +28,8 @@ pub struct Navigation {
     is_moved: bool,
     /// The projection, once the user has chosen one.
     is_parallel: Option<bool>,
+    /// Whether a fit leaves room for a shadow on the ground.
+    has_ground: bool,
 }
 
 impl Navigation {
@@ -37,7 +39,18 @@ impl Navigation {
 
     pub fn go_to(&mut self, vantage: Vantage) {
         let is_parallel = self.is_parallel.filter(|_| matches!(vantage, Vantage::Around(_)));
-        *self = Self { vantage, is_parallel, ..Self::default() };
+        *self = Self { vantage, is_parallel, has_ground: self.has_ground, ..Self::default() };
+    }
+
+    pub fn set_ground(&mut self, has_ground: bool) {
+        self.fitted.take_if(|_| has_ground != self.has_ground);
+        self.has_ground = has_ground;
+    }
+
+    /// The file's camera, with its own near and far planes, until the user changes it.
+    pub fn own_camera(&self) -> Option<usize> {
+        let Vantage::Own(index) = self.vantage else { return None };
+        (!self.is_moved && self.is_parallel.is_none()).then_some(index)
     }
 
     pub fn is_parallel(&self) -> bool {
@@ -76,7 +89,9 @@ impl Navigation {
             (vantage, _) => {
                 let viewpoint =
                     if let Vantage::Around(viewpoint) = vantage { viewpoint } else { Viewpoint::default() };
-                let framing = Framing { orthographic: self.is_parallel == Some(true), ..Framing::default() };
+                let margin = if self.has_ground { Framing::GROUND_MARGIN } else { Framing::default().margin };
+                let framing =
+                    Framing { orthographic: self.is_parallel == Some(true), margin, ..Framing::default() };
                 let fit = scene.fit(&[viewpoint], &framing, size);
                 self.fitted = Some(size);
                 (fit.camera(viewpoint), fit.target)

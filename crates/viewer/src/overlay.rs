@@ -25,19 +25,24 @@ pub struct FrameTime {
 }
 
 impl FrameTime {
-    pub fn add(&mut self, taken: Duration, now: f64) {
-        let weight = self.last.replace(now).map_or(1.0, |last| ((now - last) / AVERAGED).min(1.0));
+    pub fn add(&mut self, taken: Duration, now: f64, is_moving: bool) {
+        let weight = self
+            .last
+            .replace(now)
+            .filter(|_| is_moving)
+            .map_or(1.0, |last| ((now - last) / AVERAGED).min(1.0));
         self.milliseconds += (taken.as_secs_f64() * 1000.0 - self.milliseconds) * weight;
     }
 }
 
-pub fn figures(subject: &Subject, time: &FrameTime) -> String {
+pub fn figures(subject: &Subject, time: &FrameTime, is_refining: bool) -> String {
     let (count, noun) = subject.census();
     let mut digits = count.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
     }
-    format!("{digits} {noun}{}, {:.1} ms", if count == 1 { "" } else { "s" }, time.milliseconds)
+    let (plural, state) = (if count == 1 { "" } else { "s" }, if is_refining { ", refining" } else { "" });
+    format!("{digits} {noun}{plural}, {:.1} ms{state}", time.milliseconds)
 }
 
 /// The name, triangle and point of what is selected, in lines that are safe for a terminal.

@@ -1,18 +1,21 @@
 //! One subject as the user sees it: its clock, its camera and what is picked in it.
 
-use rastrum_math::{Camera, DVec2, UVec2, Vec4, vec4};
-use rastrum_scene::{DrawList, Highlight, Hit, Renderer, Samples, Scene, Settings, Up};
+use std::sync::Arc;
+
+use rastrum_math::{DVec2, UVec2, Vec4, vec4};
+use rastrum_scene::{Ground, Highlight, Hit, Scene, Settings, Up};
 use rastrum_window::{Anchor, Button, Event, Frame};
 
-use crate::Outcome;
+use crate::easel::{Easel, Pose};
+use crate::governor::Effort;
 use crate::guides::Guides;
 use crate::keys::Action;
 use crate::navigation::{Navigation, Vantage};
 use crate::style::{Style, Switch};
 use crate::subject::Subject;
+use crate::{Outcome, hover};
 
 const SELECTED: Vec4 = vec4(1.0, 0.35, 0.02, 0.4);
-const HOVERED: Vec4 = vec4(1.0, 0.75, 0.3, 0.15);
 /// How far a key turns the camera, as in Blender.
 const TURN_STEP: f64 = 15_f64.to_radians();
 
@@ -22,9 +25,10 @@ pub struct Show {
     navigation: Navigation,
     /// Made when first needed.
     guides: Option<Guides>,
-    /// The camera and size of the last frame: the user points at what that showed.
-    shown: Option<(Camera, UVec2)>,
-    hovered: Option<usize>,
+    /// Likewise, so that the ground stays where it is while the model moves.
+    lowest: Option<f64>,
+    /// The id of the object under the pointer.
+    hovered: Option<u32>,
     is_playing: bool,
     seconds: f64,
     /// The window's time at the last frame, if the clock has run since.
@@ -40,7 +44,7 @@ impl Show {
             selection: None,
             navigation: Navigation::default(),
             guides: None,
-            shown: None,
+            lowest: None,
             hovered: None,
             is_playing: true,
             seconds: 0.0,
@@ -50,60 +54,78 @@ impl Show {
     }
 
     /// Shows a new version of the same model, from the same place and at the same time.
-    pub fn replace(&mut self, mut scene: Box<Scene>) {
+    pub fn replace(&mut self, mut scene: Scene) {
         scene.up = self.subject.scene().map_or(scene.up, |old| old.up);
-        (self.subject, self.is_stale) = (Subject::Model(scene), true);
-        (self.selection, self.hovered, self.guides) = (None, None, None);
+        scene.select_variant(self.subject.scene().and_then(Scene::selected_variant));
+        (self.subject, self.is_stale) = (Subject::Model(scene.into()), true);
+        (self.selection, self.hovered, self.guides, self.lowest) = (None, None, None, None);
     }
 
     pub fn is_moving(&self) -> bool {
         self.is_playing && self.subject.can_move()
     }
 
-    /// Draws the subject, with the object under `pointer` lit up, and without anti-aliasing if it `is_degraded`.
+    /// Draws the subject with at least the `least` effort, and outlines the object under `pointer`.
     pub fn draw(
         &mut self,
         frame: &mut Frame<'_>,
-        renderer: &mut Renderer,
+        easel: &mut Easel,
         style: &Style,
         pointer: Option<DVec2>,
-        is_degraded: bool,
+        least: Effort,
     ) -> Outcome {
         let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(frame.time()));
         self.seconds += last_tick.filter(|_| self.is_playing).map_or(0.0, |last| frame.time() - last);
         if std::mem::take(&mut self.is_stale) || self.is_moving() {
+            easel.clear();
             self.subject.move_to(self.seconds)?;
         }
+        let settings = style.applied_to(&self.subject);
+        self.navigation.set_ground(settings.ground.is_some());
+        let own_camera = self.navigation.own_camera();
         let orbit = self.navigation.orbit(&self.subject, frame.size());
         let (Some(orbit), Some(scene)) = (orbit, self.subject.scene()) else {
             if let Subject::Demo(demo) = &mut self.subject {
+                let start = std::time::Instant::now();
                 demo.draw(frame.target())?;
+                easel.taken = start.elapsed();
             }
             return Ok(());
         };
         let guides = self.guides.get_or_insert_with(|| Guides::new(scene, style.has_grid, style.has_axes));
-        let camera = orbit.camera(&scene.rough_bounds().union(guides.lines.rough_bounds()));
-        self.shown = Some((camera, frame.size()));
-        self.hovered = pointer.and_then(|at| scene.pick(&camera.ray(at, frame.size()))).map(|hit| hit.object);
-
-        let marks = [(self.selection.map(|hit| hit.object), SELECTED), (self.hovered, HOVERED)];
-        let settings = style.applied_to(self.subject.settings());
+        let camera = match own_camera.and_then(|index| scene.cameras.get(index)) {
+            Some(own) => own.camera,
+            None => orbit.camera(&scene.rough_bounds().union(guides.lines.rough_bounds())),
+        };
         let settings = Settings {
-            highlights: marks
+            highlights: self
+                .selection
                 .iter()
-                .filter_map(|&(object, color)| Some(Highlight { object: object?, color }))
+                .map(|hit| Highlight { object: hit.object, color: SELECTED })
                 .collect(),
             point_size: match self.subject {
-                Subject::Model(_) => scene.point_size(frame.size()),
-                Subject::Demo(_) => settings.point_size * frame.scale() as f32,
+                Subject::Model(_) if settings.point_size == 1.0 => scene.point_size(frame.size()),
+                _ => settings.point_size * frame.scale() as f32,
             },
-            samples: if is_degraded { Samples::One } else { settings.samples },
             line_width: settings.line_width * frame.scale() as f32,
+            ground: settings.ground.map(|ground| match ground {
+                Ground::Beneath => Ground::At(*self.lowest.get_or_insert_with(|| scene.lowest())),
+                fixed => fixed,
+            }),
             ..settings
         };
-        let mut list = DrawList::new(scene, &camera, &settings, frame.size())?;
-        list.add_guides(&guides.lines)?;
-        renderer.draw(&list, frame.target())?;
+        let (pose, share) =
+            (Pose { camera, size: frame.size(), settings, guides: guides.lines.clone() }, || {
+                self.subject.shared()
+            });
+        let is_moving = self.is_playing && self.subject.can_move();
+        easel.draw(frame, scene, pose, least, (!is_moving).then_some(&share))?;
+        self.hovered = None;
+        if let Some((at, ids)) = pointer.and_then(|at| Some((at, easel.ids(scene)?))) {
+            self.hovered = hover::id_at(ids, at);
+            let width = (2.0 * frame.scale()) as usize;
+            self.hovered.into_iter().for_each(|id| hover::outline(frame.pixels(), ids, id, width));
+        }
         for &(tip, name, color) in &guides.tips {
             if let Some(seen) = camera.project(tip, frame.size()) {
                 frame.label(Anchor::At(seen.truncate()), color, name);
@@ -113,19 +135,22 @@ impl Show {
     }
 
     /// Follows the mouse in a window of `size`, and says whether the picture changes.
-    pub fn follow(&mut self, event: &Event, size: UVec2) -> bool {
+    pub fn follow(&mut self, event: &Event, easel: &mut Easel, size: UVec2) -> bool {
+        let Some(scene) = self.subject.scene() else { return false };
         match *event {
-            Event::Hover(at) => at.and_then(|at| self.pick(at)).map(|hit| hit.object) != self.hovered,
+            Event::Hover(at) => at.and_then(|at| hover::id_at(easel.ids(scene)?, at)) != self.hovered,
             Event::Click { button: Button::Left, position } => {
-                self.selection = self.pick(position);
+                self.selection = easel.pick(scene, position);
                 true
             }
-            Event::Click { button: Button::Middle, position } => self.pick(position).is_some_and(|hit| {
-                self.navigation.steer(&self.subject, size, |orbit| {
-                    orbit.center_on(hit.point);
-                    true
+            Event::Click { button: Button::Middle, position } => {
+                easel.pick(scene, position).is_some_and(|hit| {
+                    self.navigation.steer(&self.subject, size, |orbit| {
+                        orbit.center_on(hit.point);
+                        true
+                    })
                 })
-            }),
+            }
             _ => self.navigation.steer(&self.subject, size, |orbit| orbit.follow(event, size)),
         }
     }
@@ -149,6 +174,7 @@ impl Show {
             | Action::ResetCamera => self.subject.scene().is_some(),
             Action::NextCamera => model.is_some_and(|scene| !scene.cameras.is_empty()),
             Action::NextClip => model.is_some_and(|scene| scene.rig.clips.len() > 1),
+            Action::NextVariant => model.is_some_and(|scene| !scene.variants.is_empty()),
             Action::UpAxis | Action::Reload => model.is_some(),
             Action::Play => self.subject.can_move(),
             _ => true,
@@ -159,7 +185,7 @@ impl Show {
     pub fn act(&mut self, action: Action, style: &mut Style, size: UVec2) {
         match (action, &mut self.subject) {
             (Action::Switch(switch), subject) => {
-                style.advance(switch, subject.settings());
+                style.advance(switch, subject);
                 self.guides.take_if(|_| matches!(switch, Switch::Grid | Switch::Axes));
             }
             (Action::Projection, _) => self.navigation.switch_projection(),
@@ -180,11 +206,17 @@ impl Show {
                 });
             }
             (Action::UpAxis, Subject::Model(scene)) => {
-                scene.up = if scene.up == Up::Y { Up::Z } else { Up::Y };
+                Arc::make_mut(scene).up = if scene.up == Up::Y { Up::Z } else { Up::Y };
                 self.navigation.go_to(Vantage::Home);
-                self.guides = None;
+                (self.guides, self.lowest) = (None, None);
+            }
+            (Action::NextVariant, Subject::Model(scene)) => {
+                let next = scene.selected_variant().map_or(0, |index| index + 1);
+                Arc::make_mut(scene).select_variant(Some(next));
+                self.is_stale = true;
             }
             (Action::NextClip, Subject::Model(scene)) => {
+                let scene = Arc::make_mut(scene);
                 let next = only_clip(scene).map_or(0, |index| index + 1);
                 scene.rig.play_together();
                 // The round ends with all clips together, where the model has that.
@@ -192,7 +224,7 @@ impl Show {
                     scene.rig.play_only(next % scene.rig.clips.len());
                 }
                 scene.pose(0.0);
-                self.seconds = 0.0;
+                (self.seconds, self.is_stale) = (0.0, true);
             }
             (Action::Play, _) => self.is_playing ^= true,
             (Action::Deselect, _) => self.selection = None,
@@ -207,7 +239,7 @@ impl Show {
             (Action::Switch(Switch::Grid), _) if style.has_grid => {
                 format!("squares of {}", self.guides.as_ref()?.spacing as f32)
             }
-            (Action::Switch(switch), _) => style.describe(switch, self.subject.settings()).into(),
+            (Action::Switch(switch), _) => style.describe(switch, &self.subject),
             (Action::Projection, _) => {
                 if self.navigation.is_parallel() { "orthographic" } else { "perspective" }.into()
             }
@@ -217,17 +249,16 @@ impl Show {
                 Vantage::Own(index) => numbered(index, scene.cameras.len(), &scene.cameras.get(index)?.name),
                 _ => "free".into(),
             },
+            (Action::NextVariant, Some(scene)) => scene.selected_variant().map_or_else(
+                || "none".into(),
+                |index| numbered(index, scene.variants.len(), &scene.variants[index].name),
+            ),
             (Action::NextClip, Some(scene)) => only_clip(scene).map_or_else(
                 || "together".into(),
                 |index| numbered(index, scene.rig.clips.len(), &scene.rig.clips[index].name),
             ),
             _ => return None,
         })
-    }
-
-    fn pick(&self, position: DVec2) -> Option<Hit> {
-        let (camera, size) = self.shown?;
-        self.subject.scene()?.pick(&camera.ray(position, size))
     }
 }
 

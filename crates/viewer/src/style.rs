@@ -1,6 +1,11 @@
 //! What the user has changed about the look. It carries over from one model to the next.
 
-use rastrum_scene::{Samples, Settings, Shading, TextureFilter};
+use rastrum_scene::{Ground, Quality, Samples, Settings, Shading, TextureFilter, ToneMap};
+
+use crate::subject::Subject;
+
+/// How far a key turns the environment.
+const TURN_STEP: f64 = 15.0;
 
 /// Something that a key switches, or steps through the values of.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +18,12 @@ pub enum Switch {
     Normals,
     Culling,
     TextureFilter,
+    Quality,
+    Ground,
+    Backdrop,
+    Rotation,
+    SceneLights,
+    ToneMap,
 }
 
 /// `None` leaves a setting as the subject has it.
@@ -26,11 +37,25 @@ pub struct Style {
     shows_normals: bool,
     double_sided: Option<bool>,
     texture_filter: Option<TextureFilter>,
+    quality: Option<Quality>,
+    has_ground: Option<bool>,
+    shows_environment: Option<bool>,
+    /// In degrees.
+    rotation: f64,
+    scene_lights: Option<bool>,
+    tone_map: Option<ToneMap>,
+    /// What a model has, as it brings none.
+    for_models: Settings,
 }
 
 impl Style {
-    /// The subject's `own` settings, with the user's changes.
-    pub fn applied_to(&self, own: Settings) -> Settings {
+    pub fn new(for_models: Settings) -> Self {
+        Self { for_models, ..Self::default() }
+    }
+
+    /// The subject's own settings, with the user's changes.
+    pub fn applied_to(&self, subject: &Subject) -> Settings {
+        let own = subject.stage().map_or(&self.for_models, |stage| &stage.settings).clone();
         Settings {
             edges: self
                 .has_edges
@@ -39,13 +64,31 @@ impl Style {
             shading: if self.shows_normals { Shading::Normals } else { self.shading.unwrap_or(own.shading) },
             double_sided: self.double_sided.or(own.double_sided),
             texture_filter: self.texture_filter.or(own.texture_filter),
+            quality: self.quality.unwrap_or(own.quality),
+            ground: self
+                .has_ground
+                .map_or(own.ground, |has| has.then_some(own.ground.unwrap_or(Ground::Beneath))),
+            shows_environment: self.shows_environment.unwrap_or(own.shows_environment),
+            environment_rotation: own.environment_rotation + self.rotation.to_radians(),
+            scene_lights: self.scene_lights.unwrap_or(own.scene_lights),
+            tone_map: self.tone_map.unwrap_or(own.tone_map),
             ..own
         }
     }
 
-    pub fn advance(&mut self, switch: Switch, own: Settings) {
-        let now = self.applied_to(own);
+    pub fn advance(&mut self, switch: Switch, subject: &Subject) {
+        let now = self.applied_to(subject);
         match switch {
+            Switch::Quality => {
+                self.quality = Some(after(now.quality, &[Quality::Draft, Quality::Standard, Quality::High]))
+            }
+            Switch::Ground => self.has_ground = Some(now.ground.is_none()),
+            Switch::Backdrop => self.shows_environment = Some(!now.shows_environment),
+            Switch::Rotation => self.rotation = (self.rotation + TURN_STEP) % 360.0,
+            Switch::SceneLights => self.scene_lights = Some(!now.scene_lights),
+            Switch::ToneMap => {
+                self.tone_map = Some(after(now.tone_map, &[ToneMap::Neutral, ToneMap::Aces, ToneMap::None]))
+            }
             Switch::Edges => self.has_edges = Some(now.edges.is_none()),
             Switch::Grid => self.has_grid ^= true,
             Switch::Axes => self.has_axes ^= true,
@@ -66,10 +109,16 @@ impl Style {
     }
 
     /// How `switch` is set, in words.
-    pub fn describe(&self, switch: Switch, own: Settings) -> &'static str {
-        let now = self.applied_to(own);
+    pub fn describe(&self, switch: Switch, subject: &Subject) -> String {
+        let now = self.applied_to(subject);
         let on_if = |is_on| if is_on { "on" } else { "off" };
-        match switch {
+        let word = match switch {
+            Switch::Quality => return format!("{:?}", now.quality).to_lowercase(),
+            Switch::ToneMap => return format!("{:?}", now.tone_map).to_lowercase(),
+            Switch::Rotation => return format!("{:.0}°", now.environment_rotation.to_degrees()),
+            Switch::Ground => on_if(now.ground.is_some()),
+            Switch::Backdrop => on_if(now.shows_environment),
+            Switch::SceneLights => on_if(now.scene_lights),
             Switch::Edges => on_if(now.edges.is_some()),
             Switch::Grid => on_if(self.has_grid),
             Switch::Axes => on_if(self.has_axes),
@@ -92,7 +141,8 @@ impl Style {
                 Some(TextureFilter::Bilinear) => "bilinear",
                 Some(_) => "trilinear",
             },
-        }
+        };
+        word.into()
     }
 }
 

@@ -1,13 +1,16 @@
 //! The two kinds of thing that the window shows, behind one face.
 
+use std::sync::Arc;
+
 use rastrum_gallery::{Demo, Stage};
 use rastrum_mesh::Topology;
-use rastrum_scene::{Scene, Settings};
+use rastrum_scene::Scene;
 
 use crate::Outcome;
 
 pub enum Subject {
-    Model(Box<Scene>),
+    /// Shared with the thread that refines its picture.
+    Model(Arc<Scene>),
     Demo(Box<dyn Demo>),
 }
 
@@ -27,9 +30,12 @@ impl Subject {
         }
     }
 
-    /// How it is drawn until the user says otherwise.
-    pub fn settings(&self) -> Settings {
-        self.stage().map_or_else(Settings::default, |stage| stage.settings.clone())
+    /// Its scene as it is now, for another thread.
+    pub fn shared(&self) -> Arc<Scene> {
+        match self {
+            Self::Model(scene) => scene.clone(),
+            Self::Demo(_) => self.scene().cloned().unwrap_or_default().into(),
+        }
     }
 
     pub fn can_move(&self) -> bool {
@@ -42,7 +48,10 @@ impl Subject {
     pub fn move_to(&mut self, seconds: f64) -> Outcome {
         let can_move = self.can_move();
         match self {
-            Self::Model(scene) if can_move => scene.pose(seconds % scene.rig.duration()),
+            Self::Model(scene) if can_move => {
+                let time = seconds % scene.rig.duration();
+                Arc::make_mut(scene).pose(time);
+            }
             Self::Model(_) => {}
             Self::Demo(demo) => demo.update(seconds)?,
         }

@@ -45,7 +45,7 @@ pub struct Aiming {
     /// The vertical field of view [default: 30]
     #[arg(long, value_name = "DEGREES", value_parser = within(0.1..=179.0))]
     fov: Option<f64>,
-    /// The fraction of the picture that stays empty at each edge [default: 0.04]
+    /// The fraction of the picture that stays empty at each edge [default: 0.04, or 0.12 with --ground]
     #[arg(long, value_name = "FRACTION", value_parser = within(-10.0..=0.49))]
     margin: Option<f64>,
     /// The axis that points up [default: z for STL, y for the rest]
@@ -70,12 +70,12 @@ impl Aiming {
         }
     }
 
-    pub fn framing(&self) -> Framing {
+    pub fn framing(&self, has_ground: bool) -> Framing {
         let default = Framing::default();
         Framing {
             fov_y: self.fov.map_or(default.fov_y, f64::to_radians),
             orthographic: self.orthographic,
-            margin: self.margin.unwrap_or(default.margin),
+            margin: self.margin.unwrap_or(if has_ground { Framing::GROUND_MARGIN } else { default.margin }),
         }
     }
 }

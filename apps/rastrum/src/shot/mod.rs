@@ -50,11 +50,12 @@ impl Shot {
     }
 
     fn job_from(&self, settings: Settings) -> Outcome<RenderJob> {
+        let settings = self.appearance.applied_to(settings)?;
         Ok(RenderJob {
             aim: self.aiming.aim(),
-            framing: self.aiming.framing(),
+            framing: self.aiming.framing(settings.ground.is_some()),
             size: self.size,
-            settings: self.appearance.applied_to(settings)?,
+            settings,
             fit_points: self.appearance.point_size.is_none(),
             up: self.aiming.up,
             animation: self.animation.clone(),

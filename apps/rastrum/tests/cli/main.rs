@@ -2,6 +2,7 @@
 
 mod data_sets;
 mod files;
+mod light;
 mod mesh;
 mod pictures;
 mod support;

@@ -96,6 +96,7 @@ pub struct Scene {
     pub rig: Rig,
     /// Other materials for its parts: see [`Self::select_variant`].
     pub variants: Vec<Variant>,
+    pub(crate) selected_variant: Option<usize>,
     pub(crate) variant_undo: Vec<VariantChange>,
     pub(crate) geometries: Vec<Geometry>,
 }

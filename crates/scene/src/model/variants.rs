@@ -23,8 +23,20 @@ pub struct Variant {
 }
 
 impl Scene {
+    /// The index of the variant that `wanted` gives: a number from 0, or else a name.
+    pub fn find_variant(&self, wanted: &str) -> Option<usize> {
+        let by_number = wanted.parse().ok().filter(|&number| number < self.variants.len());
+        by_number.or_else(|| self.variants.iter().position(|variant| variant.name == wanted))
+    }
+
+    /// The variant that was last selected.
+    pub fn selected_variant(&self) -> Option<usize> {
+        self.selected_variant
+    }
+
     /// Gives the parts the materials of one of [`Self::variants`], or with `None` their own again.
     pub fn select_variant(&mut self, variant: Option<usize>) {
+        self.selected_variant = variant.filter(|&variant| variant < self.variants.len());
         let undone = std::mem::take(&mut self.variant_undo);
         undone.into_iter().rev().for_each(|change| _ = self.change_material(change));
         let changes =

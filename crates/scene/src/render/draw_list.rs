@@ -53,17 +53,29 @@ impl<'a> DrawList<'a> {
         settings: &'a Settings,
         size: UVec2,
     ) -> Result<Self, Error> {
-        Self::for_purpose(scene, camera, settings, size, Purpose::Shade(settings.shading))
+        Self::for_purpose(
+            scene,
+            settings,
+            View::new(camera, size, settings)?,
+            Purpose::Shade(settings.shading),
+        )
     }
 
-    pub(super) fn for_purpose(
+    pub(super) fn for_measuring(scene: &'a Scene, settings: &'a Settings, view: View) -> Result<Self, Error> {
+        Self::for_purpose(
+            scene,
+            settings,
+            view,
+            Purpose::Measure { is_linear: settings.shading == Shading::Pbr },
+        )
+    }
+
+    fn for_purpose(
         scene: &'a Scene,
-        camera: &Camera,
         settings: &'a Settings,
-        size: UVec2,
+        view: View,
         purpose: Purpose,
     ) -> Result<Self, Error> {
-        let view = View::new(camera, size, settings)?;
         let mut list =
             Self { parts: Vec::new(), scene, settings, view, materials: Vec::new(), own_draws: Vec::new() };
         list.add_scene(scene, settings, purpose)?;

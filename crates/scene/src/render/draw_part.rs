@@ -24,6 +24,8 @@ pub struct DrawPart<'a> {
     pub(super) geometry: &'a Geometry,
     /// An index into its list's bound materials.
     pub(super) bound: usize,
+    /// How many primitives its object has before it.
+    pub(super) first_face: u32,
     /// Of its middle, along the view axis.
     pub(super) distance: f64,
 }
@@ -40,8 +42,11 @@ impl<'a> DrawPart<'a> {
     ) -> impl Iterator<Item = Self> {
         let object = &scene.objects[index];
         let highlight = settings.highlights.iter().find(|highlight| highlight.object == index);
+        let mut faces = 0_u32;
         object.parts.iter().filter(|_| !object.hidden).filter_map(move |part| {
             let (geometry, material) = (&scene.geometries[part.mesh.0], &bound[first + part.material.0]);
+            let first_face = faces;
+            faces = faces.wrapping_add(geometry.mesh().primitive_count() as u32);
             let bounds = geometry.bounds().transformed(&object.transform);
             (!culls || view.frustum.may_see(&bounds)).then(|| Self {
                 state: state(geometry.mesh(), material, &object.transform, settings),
@@ -52,6 +57,7 @@ impl<'a> DrawPart<'a> {
                 to_clip: (view.to_clip * DMat4::from(object.transform)).as_mat4(),
                 geometry,
                 bound: first + part.material.0,
+                first_face,
                 distance: view.distance(bounds.center()),
             })
         })

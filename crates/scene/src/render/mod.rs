@@ -133,32 +133,6 @@ impl Renderer {
         Ok(canvas)
     }
 
-    /// Several channels in one pass, each into a target of your own.
-    ///
-    /// ```
-    /// # use rastrum_scene::*;
-    /// # let (scene, size) = (Scene::default(), math::uvec2(64, 48));
-    /// # let camera = scene.frame(Viewpoint::default(), &Framing::default(), size);
-    /// let (mut depth, mut normals) = (vec![0.0_f32; 64 * 48], vec![[0.0_f32; 3]; 64 * 48]);
-    /// Renderer::new().measure_into(&scene, &camera, &Settings::default(), [
-    ///     (Channel::Depth, Target::new(&mut depth, size, Format::R32Float)?),
-    ///     (Channel::Normals, Target::new(&mut normals, size, Format::Rgb32Float)?),
-    /// ])?;
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As for [`Self::render`], or if the targets differ in size, or one cannot hold its channel.
-    pub fn measure_into<'t>(
-        &mut self,
-        scene: &Scene,
-        camera: &Camera,
-        settings: &Settings,
-        outputs: impl IntoIterator<Item = (Channel, Target<'t>)>,
-    ) -> Result<(), Error> {
-        passes::measure::draw(self, scene, camera, settings, outputs.into_iter().collect())
-    }
-
     /// Counts the rasterizer's work from now on, starting at zero.
     pub fn start_counting(&mut self) {
         self.rasterizer.start_counting();
@@ -176,12 +150,3 @@ fn vector_level() -> Level {
         std::sync::LazyLock::new(|| VectorLevel::best().unwrap_or(VectorLevel::Baseline).token());
     *LEVEL
 }
-
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static K: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()));
-        *K
-    }};
-} // KNOB
-pub(crate) use knob; // KNOB

@@ -201,6 +201,10 @@ pub enum Channel {
     Normals,
     /// One more than the object's index in [`Scene::objects`](crate::Scene::objects): one integer.
     Ids,
+    /// One more than the number of the object's triangle, line or point, counted through its parts in order: one integer.
+    Faces,
+    /// The weight of each of that triangle's corners, as three floats. A fourth is 1.
+    Barycentrics,
 }
 
 impl Channel {
@@ -208,8 +212,8 @@ impl Channel {
     pub fn formats(self) -> &'static [Format] {
         match self {
             Self::Depth => &[Format::R32Float],
-            Self::Normals => &[Format::Rgba32Float, Format::Rgb32Float],
-            Self::Ids => &[Format::R32Uint],
+            Self::Normals | Self::Barycentrics => &[Format::Rgba32Float, Format::Rgb32Float],
+            Self::Ids | Self::Faces => &[Format::R32Uint],
         }
     }
 }

@@ -42,6 +42,21 @@ fn a_model_opens_as_render_draws_it_and_enter_leads_back() {
 }
 
 #[test]
+fn a_view_that_rests_is_refined_to_the_quality_that_was_asked_for() {
+    let folder = cube_folder();
+    let options = ["cube.obj", "--quality", "high", "--ground"];
+    assert_eq!(
+        folder.run(&[&["render", "--size=200x150", "-o", "cube.png"], &options[..]].concat()).code,
+        Some(0)
+    );
+    let rendered = Picture::read(&folder, "cube.png");
+    let Some(desktop) = Desktop::start(folder, &[&["view"], &options[..]].concat(), &[]) else { return };
+    desktop.resize(200, 150);
+    desktop.keys("z");
+    desktop.wait_for("the traced picture", |picture| picture.resembles(&rendered));
+}
+
+#[test]
 fn each_switch_shows_and_comes_round_again() {
     type Test = fn(&Picture) -> bool;
     let Some(desktop) = plain_cube(&[]) else { return };

@@ -42,17 +42,18 @@ fn the_wheel_zooms_about_the_middle() {
 }
 
 #[test]
-fn hovering_lights_up_one_object_while_it_lasts() {
+fn hovering_outlines_one_object_while_it_lasts() {
     let Some(desktop) = plain_cube(&[]) else { return };
     desktop.keys("4 4 4");
     let plain = desktop
         .wait_for("two faces", |picture| [picture.at(100, 150), picture.at(300, 150)] == [YELLOW, BLUE]);
     let plain = desktop.wait_for("the last turn", |picture| picture.at(195, 150) == plain.at(100, 150));
     desktop.xdotool("mousemove 300 150");
-    let lit = desktop.wait_for("a highlight", |picture| picture.at(300, 100) != BLUE);
-    assert_eq!(lit.at(100, 150), YELLOW);
+    let lit = desktop.wait_for("an outline", |picture| *picture != plain);
+    let changed = plain.pixels.iter().zip(&lit.pixels).filter(|(before, after)| before != after);
+    assert!(changed.clone().count() > 500 && changed.into_iter().all(|(&before, _)| before != BLUE));
     desktop.xdotool("mousemove 900 900");
-    desktop.wait_for("the highlight to go", |picture| *picture == plain);
+    desktop.wait_for("the outline to go", |picture| *picture == plain);
 }
 
 #[test]

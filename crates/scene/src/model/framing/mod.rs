@@ -61,6 +61,9 @@ impl Fit {
 }
 
 impl Framing {
+    /// A margin that leaves room for a shadow on the ground.
+    pub const GROUND_MARGIN: f64 = 0.12;
+
     /// The lens for a target at `distance`, with planes that are yet to be placed.
     fn lens(&self, distance: f64) -> Projection {
         let (fov_y, near, far) = (self.fov_y, 0.0, 0.0);

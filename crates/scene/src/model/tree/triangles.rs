@@ -2,7 +2,7 @@
 
 use rastrum_math::glam::Vec3A;
 use rastrum_math::{Bounds, DAffine3, DVec3, Ray, TriangleHit, Vec3};
-use rastrum_mesh::Mesh;
+use rastrum_mesh::{Indices, Mesh};
 
 use super::{Aabb, BoxTree, Link, WIDTH};
 
@@ -21,8 +21,17 @@ pub(crate) struct TriangleTree {
 /// The corners of `triangle`, if the mesh has it and all its vertices.
 #[inline(always)]
 fn corners(mesh: &Mesh, triangle: u32) -> Option<[Vec3; 3]> {
-    let first = Some(3 * triangle as usize).filter(|first| first + 2 < mesh.index_count())?;
-    let corner = |nth| mesh.positions.get(mesh.index(first + nth) as usize).copied();
+    let first = 3 * triangle as usize;
+    let vertices = match &mesh.indices {
+        Indices::None => [first, first + 1, first + 2],
+        Indices::U16(all) => {
+            all.as_chunks().0.get(triangle as usize).map(|&[a, b, c]| [a.into(), b.into(), c.into()])?
+        }
+        Indices::U32(all) => {
+            all.as_chunks().0.get(triangle as usize).map(|&[a, b, c]| [a as usize, b as usize, c as usize])?
+        }
+    };
+    let corner = |nth: usize| mesh.positions.get(vertices[nth]).copied();
     Some([corner(0)?, corner(1)?, corner(2)?])
 }
 

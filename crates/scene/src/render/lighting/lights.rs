@@ -1,19 +1,22 @@
 //! All the light of one picture.
 
-use rastrum_math::{Bounds, DQuat};
+use rastrum_math::{Bounds, DMat3, DQuat};
 use rastrum_raster::Error;
 use rastrum_raster::prelude::*;
 
 use super::openness::Openness;
 use super::punctual::PunctualLight;
 use super::sky::Sky;
-use super::studio::{KEY, STUDIO};
+use super::studio::STUDIO;
 use crate::render::materials::{Albedo, Bsdf};
 use crate::{Environment, Light, LightKind, Lighting, Scene, Settings, Viewpoint};
 
 /// In the studio, each of a scene's own lights brings at most this irradiance. Exporters disagree about their
 /// units by factors of hundreds, and at face value many would turn the picture white.
 const BRIGHTEST_IN_STUDIO: f32 = 1.5;
+
+/// Where the classic modes have their light in the studio, as the camera sees it.
+const OVER_THE_SHOULDER: DVec3 = dvec3(-0.48, 0.6, 0.64);
 
 /// A picture has this many shadows: of its surroundings, of its first two lights, and of all the others together.
 pub(in crate::render) const SHADOWS: usize = 4;
@@ -70,8 +73,8 @@ impl Settings {
     /// The unit direction to the main light, by which the classic modes shade.
     pub(in crate::render) fn main_light(&self, scene: &Scene, camera: &Camera) -> Vec3 {
         match self.lighting {
-            Lighting::Studio { .. } if self.lights.is_empty() => {
-                self.surroundings_to_world(scene, camera) * KEY.normalize()
+            Lighting::Studio { turn } if self.lights.is_empty() => {
+                (turn.map_or(camera.pose.matrix3, DMat3::from_quat) * OVER_THE_SHOULDER).as_vec3()
             }
             _ => self
                 .punctual_lights(scene)

@@ -4,7 +4,7 @@ use rastrum_raster::prelude::*;
 
 use super::openness::Openness;
 use crate::render::materials::{Albedo, Bsdf, Lobe};
-use crate::render::prepare::{Filtered, level_of};
+use crate::render::prepare::{Filtered, LUMINANCE, level_of};
 
 #[derive(Clone, Copy)]
 pub(in crate::render) struct Sky<'a> {
@@ -68,7 +68,7 @@ impl Sky<'_> {
         let (irradiance, reflected) = (
             unblocked * openness.matte,
             inlined!(|lobe| match openness.blocker {
-                Some(blocker) => (blocker * self.filtered.irradiance.mean * self.scale())
+                Some(blocker) => (blocker * (self.filtered.irradiance.mean.dot(LUMINANCE) * self.scale()))
                     .lerp(self.reflected(lobe, bsdf.view), openness.glossy),
                 None => self.reflected(lobe, bsdf.view) * openness.glossy,
             }),

@@ -1,6 +1,6 @@
 //! The built-in environment: a photographer's studio, as its camera sees it.
 //!
-//! A key light models the form, a fill light opens the shadows, and a strip behind draws a rim. The walls fall off
+//! A key light models the form, a fill light opens the shadows, and strips behind draw a rim. The walls fall off
 //! into the dark behind the model, which outlines what is white, glossy or clear.
 
 use std::sync::LazyLock;
@@ -9,13 +9,12 @@ use rastrum_math::{Vec2, Vec3, vec2, vec3};
 
 use crate::Environment;
 
-pub(super) const KEY: Vec3 = vec3(-0.46, 0.74, 0.49);
-
 /// Each one's direction, the tangents of half its width and height, and its radiance.
-const SOFTBOXES: [(Vec3, Vec2, f32); 3] = [
-    (KEY, vec2(0.3, 0.26), 7.5),
-    (vec3(0.85, 0.2, 0.49), vec2(0.17, 0.42), 2.2),
-    (vec3(0.42, 0.66, -0.62), vec2(0.42, 0.1), 4.0),
+const SOFTBOXES: [(Vec3, Vec2, f32); 4] = [
+    (vec3(-0.47, 0.81, 0.35), vec2(0.36, 0.27), 6.9),
+    (vec3(0.85, 0.26, 0.46), vec2(0.16, 0.4), 1.3),
+    (vec3(0.42, 0.62, -0.66), vec2(0.55, 0.16), 2.6),
+    (vec3(-0.88, 0.2, -0.43), vec2(0.09, 0.42), 3.0),
 ];
 
 pub(in crate::render) static STUDIO: LazyLock<Environment> = LazyLock::new(|| {
@@ -38,10 +37,10 @@ pub(in crate::render) static STUDIO: LazyLock<Environment> = LazyLock::new(|| {
 
 fn room(direction: Vec3) -> f32 {
     let near_camera = smoothstep(-0.7, 0.6, direction.z);
-    let walls = 0.1 + 0.36 * near_camera + 0.12 * direction.y;
+    let walls = 0.07 + near_camera * (0.8 - 0.68 * direction.y.abs().sqrt()) + 0.08 * direction.y.abs();
     // The floor is lit under the model, and fades towards the walls: the horizon that makes a metal look like one.
-    let floor = 0.05 + 0.12 * near_camera + 0.24 * smoothstep(0.05, -0.6, direction.y);
-    floor + (walls - floor) * smoothstep(-0.03, 0.03, direction.y)
+    let floor = 0.02 + 0.08 * near_camera + 0.33 * smoothstep(-0.15, -0.75, direction.y);
+    floor + (walls - floor) * smoothstep(-0.22, -0.17, direction.y)
 }
 
 fn smoothstep(from: f32, to: f32, value: f32) -> f32 {

@@ -165,6 +165,34 @@ impl<'a> BoundMaterial<'a> {
         self.has_alpha && (self.base_color.w * least < SOLID || !mesh.colors.is_empty())
     }
 
+    /// The base colour of a mask, with its coverage in alpha. `mean` is a sample of [`Self::cutout`], with the steps of
+    /// the coordinates across a pixel.
+    #[inline(always)]
+    pub fn masked<S: Simd>(
+        &self,
+        texel: Vec4s<S>,
+        factor: Vec4s<S>,
+        mean: Option<(Vec4s<S>, [Vec2s<S>; 2])>,
+    ) -> Vec4s<S> {
+        let (color, cutoff) = (texel * factor, self.cutoff.unwrap_or_default());
+        let is_kept = color.w.simd_ge(cutoff);
+        let Some(((mean, [across, down]), map)) = mean.zip(self.map(MapKind::BaseColor)) else {
+            return color.truncate().extend(is_kept.select(1.0, 0.0));
+        };
+        separately!(color.w.token(), {
+            // Where a texel is larger than a pixel, the cutoff draws a smooth outline. Farther off, it would eat thin
+            // shapes away, and their true coverage takes its place.
+            let in_texels = Affine2::from_scale(map.texture.size().as_vec2())
+                * Affine2::from_mat2(map.transform.unwrap_or_default().matrix2);
+            let far = ((in_texels * across).length_squared().max((in_texels * down).length_squared()).sqrt()
+                - 1.0)
+                .saturate();
+            let mean = factor.w.simd_ge(cutoff).select(mean, Vec4::ZERO);
+            let mixed = is_kept.select(texel.truncate().extend(1.0), Vec4::ZERO).lerp(mean, far);
+            ((mixed.truncate() / mixed.w.max(1e-6)).saturate() * factor.truncate()).extend(mixed.w)
+        })
+    }
+
     /// Whether it stops all light.
     pub fn is_solid_on(&self, mesh: &Mesh) -> bool {
         !(self.is_faint_on(mesh) || self.cutoff.is_some() || self.is_glass())

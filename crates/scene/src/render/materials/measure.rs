@@ -1,5 +1,6 @@
-//! Depth, normals and ids.
+//! The channels that are measured.
 
+use rastrum_mesh::Topology;
 use rastrum_raster::integer_output;
 use rastrum_raster::prelude::*;
 
@@ -13,6 +14,8 @@ pub(in crate::render) struct Measure<'a> {
     /// The unit direction in which the camera looks.
     pub forward: Vec3,
     pub id: u32,
+    /// What [`Channel::Faces`] has for the mesh's first primitive.
+    pub first_face: u32,
 }
 
 impl Shader for Measure<'_> {
@@ -47,6 +50,16 @@ impl Shader for Measure<'_> {
                     surface.face_forward(fragments, surface.normal(fragments, shared)).extend(1.0)
                 }
                 Channel::Ids => integer_output(U32s::splat(simd, self.id)),
+                Channel::Faces => integer_output(fragments.primitive() + self.first_face),
+                Channel::Barycentrics => {
+                    let Vec2s { x, y } = fragments.barycentric();
+                    let weights = Vec3s::new(1.0 - x - y, x, y).extend(1.0);
+                    if surface.mesh.topology == Topology::Points {
+                        Vec4s::splat(simd, Vec4::X + Vec4::W)
+                    } else {
+                        weights
+                    }
+                }
             };
             if location == 0 { first = value } else { fragments.output(location, value) }
         }

@@ -15,7 +15,7 @@ mod surface;
 
 pub(super) use backdrop::Backdrop;
 pub(super) use behind::{Behind, background_share};
-pub(super) use bound::{BoundMaterial, color_from_bytes, in_space};
+pub(super) use bound::{Binding, BoundMaterial, color_from_bytes, in_space};
 pub(super) use bsdf::{Albedo, Bsdf, Frame, Lobe, Maps, on_sphere, perpendicular};
 pub(super) use classic::Classic;
 pub(super) use measure::Measure;

@@ -1,6 +1,6 @@
 //! What all stock shaders do alike: place a mesh, and find its base colour and normal.
 
-use rastrum_math::{Affine2, Affine3A};
+use rastrum_math::Affine3A;
 use rastrum_mesh::{Mesh, Topology};
 use rastrum_raster::prelude::*;
 use rastrum_raster::{DataTexture, Field};
@@ -166,30 +166,22 @@ impl<'a> Surface<'a> {
         if self.has_colors() {
             factor *= fragments.get(|_| shared.color);
         }
-        let mut texel = self.texel(fragments, MapKind::BaseColor, shared.uv);
-        let Some(cutoff) = material.cutoff else {
+        let texel = self.texel(fragments, MapKind::BaseColor, shared.uv);
+        if material.cutoff.is_none() {
             let color = texel * factor;
             return if material.has_alpha { color } else { color.truncate().extend(1.0) };
-        };
-        texel.w = F32s::splat(fragments.simd(), cutoff).step(texel.w * factor.w);
-        if let Some((map, cutout)) = self.map(MapKind::BaseColor).zip(material.cutout.as_deref()) {
-            texel = separately!(fragments.simd(), {
-                // Where a texel is larger than a pixel, the cutoff draws a smooth outline. Farther off, it would eat
-                // thin shapes away, and their true coverage takes its place.
-                let in_texels = Affine2::from_scale(cutout.size().as_vec2())
-                    * Affine2::from_mat2(map.transform.unwrap_or_default().matrix2);
-                let (across, down) =
-                    (in_texels * fragments.ddx(|_| shared.uv), in_texels * fragments.ddy(|_| shared.uv));
-                let far = (across.length_squared().max(down.length_squared()).sqrt() - 1.0).saturate();
-                let mean =
-                    fragments.sample_transformed(cutout, &map.sampler, map.transform.as_ref(), |_| shared.uv);
-                let mean = factor.w.simd_ge(cutoff).select(mean, Vec4::ZERO);
-                let mixed = (texel.truncate() * texel.w).extend(texel.w).lerp(mean, far);
-                (mixed.truncate() / mixed.w.max(1e-6)).saturate().extend(mixed.w)
-            });
         }
-        fragments.discard(texel.w.simd_lt(0.5 / 255.0));
-        (texel.truncate() * factor.truncate()).extend(texel.w)
+        let mut mean = None;
+        if let Some((map, cutout)) = self.map(MapKind::BaseColor).zip(material.cutout.as_deref()) {
+            let steps = [fragments.ddx(|_| shared.uv), fragments.ddy(|_| shared.uv)];
+            mean = Some((
+                fragments.sample_transformed(cutout, &map.sampler, map.transform.as_ref(), |_| shared.uv),
+                steps,
+            ));
+        }
+        let color = material.masked(texel, factor, mean);
+        fragments.discard(color.w.simd_lt(0.5 / 255.0));
+        color
     }
 
     /// Discards the nearest glass, and what lies before it: neither may be seen through it.

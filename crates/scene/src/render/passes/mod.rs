@@ -3,7 +3,7 @@
 mod alpha;
 mod behind;
 mod color;
-pub(super) mod measure;
+mod measure;
 mod picture;
 pub(super) mod shadows;
 pub(super) mod trace;

@@ -20,7 +20,7 @@ const FRAMES_WITHOUT_CLUSTERS: usize = 4;
 const LEAST_CLUSTERED: usize = 2048;
 
 /// Triangles for each cell of a side of the grid. The stand-in of a ball has nine.
-const LEAST_FOR_PROXY: u64 = 24;
+const LEAST_FOR_PROXY: usize = 24;
 
 #[derive(Default)]
 struct PreparedMesh {
@@ -31,7 +31,7 @@ struct PreparedMesh {
     with_tangents: [OnceLock<Option<Mesh>>; 2],
     leaves: OnceLock<Vec<Leaf>>,
     /// With 1, 2, 4 and so on cells along the longest side.
-    proxies: [OnceLock<Box<Geometry>>; 11],
+    proxies: [OnceLock<Option<Box<Geometry>>>; 11],
 }
 
 impl Geometry {
@@ -75,17 +75,18 @@ impl Geometry {
         get_or_make(slot, || Leaf::of_tree(self.triangle_tree(), self.mesh())).as_slice()
     }
 
-    /// A stand-in whose triangles are about `detail` large, if that has far fewer.
+    /// A stand-in whose triangles are at most about `detail` large, if there is a good one with far fewer.
     pub(in crate::render) fn proxy(&self, detail: f64) -> Option<&Self> {
-        let level = (self.bounds().size().max_element() / detail).log2().round().clamp(4.0, 31.0) as u32;
-        if (self.mesh().primitive_count() as u64) >> (2 * level) < LEAST_FOR_PROXY {
-            return None;
-        }
-        let slot = self.prepared.get::<PreparedMesh>().proxies.get(level as usize)?;
-        Some(
-            get_or_make(slot, || Box::new(Self::new(proxy::of(self.mesh(), self.bounds(), 1 << level))))
-                .as_ref(),
-        )
+        let coarsest = (self.bounds().size().max_element() / detail).log2().round().clamp(5.0, 31.0) as usize;
+        let slots = self.prepared.get::<PreparedMesh>().proxies.iter().enumerate().skip(coarsest);
+        let mut worthwhile =
+            slots.take_while(|(level, _)| self.mesh().primitive_count() >> (2 * level) >= LEAST_FOR_PROXY);
+        worthwhile.find_map(|(level, slot)| {
+            get_or_make(slot, || {
+                proxy::of(self.mesh(), self.bounds(), 1 << level).map(|mesh| Box::new(Self::new(mesh)))
+            })
+            .as_deref()
+        })
     }
 
     fn clustered(&self) -> Option<&PreparedMesh> {

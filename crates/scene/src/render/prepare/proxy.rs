@@ -12,7 +12,9 @@ const TASK: usize = 3 << 14;
 
 /// The triangles of `mesh` whose corners lie in three cells of a grid, with one vertex for each cell. There are at most
 /// 1024 `cells` along the longest side of its `bounds`.
-pub(super) fn of(mesh: &Mesh, bounds: &Bounds, cells: u32) -> Mesh {
+///
+/// `None` if many cells hold opposite faces, as of fins or thin walls. Those would cross, and cast blotches.
+pub(super) fn of(mesh: &Mesh, bounds: &Bounds, cells: u32) -> Option<Mesh> {
     let (origin, scale) =
         (bounds.min.as_vec3a(), (f64::from(cells) * 0.999 / bounds.size().max_element()) as f32);
     let cell = |at: Vec3| {
@@ -47,13 +49,15 @@ pub(super) fn of(mesh: &Mesh, bounds: &Bounds, cells: u32) -> Mesh {
 
     let count = runs.iter().map(Vec::len).sum::<usize>().min(1 << 20);
     let (mut vertices, mut known) = (HashMap::with_capacity(count / 2), HashSet::with_capacity(count));
-    let (mut sums, mut indices) = (Vec::<Vec4>::new(), Vec::new());
+    let (mut sums, mut indices) = (Vec::<(Vec4, Vec3)>::new(), Vec::new());
     for (cells, corners) in runs.into_iter().flatten() {
-        let mut triangle = [0; 3];
+        let (mut triangle, [a, b, c]) = ([0; 3], corners);
+        let normal = ((b - a) * scale).cross((c - a) * scale).normalize_or_zero();
         for (vertex, (cell, corner)) in triangle.iter_mut().zip(cells.into_iter().zip(corners)) {
             *vertex = *vertices.entry(cell).or_insert(sums.len() as u32);
-            sums.resize(vertices.len(), Vec4::ZERO);
-            sums[*vertex as usize] += (corner - Vec3::from(origin)).extend(1.0);
+            sums.resize(vertices.len(), Default::default());
+            let sum = &mut sums[*vertex as usize];
+            *sum = (sum.0 + (corner - Vec3::from(origin)).extend(1.0), sum.1 + normal);
         }
         let lowest = (0..3).min_by_key(|&nth| triangle[nth]).unwrap_or_default();
         triangle.rotate_left(lowest);
@@ -61,9 +65,12 @@ pub(super) fn of(mesh: &Mesh, bounds: &Bounds, cells: u32) -> Mesh {
             indices.extend(triangle);
         }
     }
+    if sums.iter().filter(|(sum, normals)| normals.length() < 0.5 * sum.w).count() * 25 >= sums.len() {
+        return None;
+    }
     let positions: Vec<Vec3> =
-        sums.into_iter().map(|sum| sum.truncate() / sum.w + Vec3::from(origin)).collect();
+        sums.into_iter().map(|(sum, _)| sum.truncate() / sum.w + Vec3::from(origin)).collect();
     let mut proxy = Mesh::new(Topology::Triangles, positions, Indices::U32(indices));
     proxy.compute_smooth_normals();
-    proxy
+    Some(proxy)
 }

@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use rastrum_math::glam::Vec3A;
-use rastrum_math::{Affine3A, DAffine3};
+use rastrum_math::{Affine3A, Bounds, DAffine3, UVec2};
 use rayon::prelude::*;
 
 use crate::model::pick::thickened;
@@ -11,10 +11,14 @@ use crate::model::tree::{Aabb, BoxTree, Link, TriangleTree};
 use crate::render::draw_list::PER_TASK;
 use crate::render::materials::Surface;
 use crate::render::prepare::{Leaf, grow_trees};
+use crate::render::view::View;
 use crate::{DrawList, DrawPart};
 
 /// So many branches are added to the instances themselves.
 const BRANCHES: usize = 2048;
+
+/// A mesh with fewer triangles needs no stand-in.
+const FINE: usize = 100_000;
 
 /// A part of the scene, whether the camera sees it or not.
 pub(in crate::render) struct Instance<'a> {
@@ -67,7 +71,7 @@ impl<'a> DrawList<'a> {
     /// `part`, or a stand-in for it if it is much finer than so many `pixels`.
     pub(in crate::render) fn coarse(&self, part: &DrawPart<'a>, pixels: u32) -> DrawPart<'a> {
         let (camera, mut coarse) = (&self.view.camera, *part);
-        if part.mesh().primitive_count() > 4096 && self.materials[part.bound].is_solid_on(part.mesh()) {
+        if part.mesh().primitive_count() > FINE && self.materials[part.bound].is_solid_on(part.mesh()) {
             let (bounds, axes) = (part.geometry.bounds(), part.to_world().matrix3);
             let scale = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
             // The same from all sides, so that the stand-in does not change in a turntable.
@@ -104,14 +108,20 @@ impl<'a> Instance<'a> {
         })
     }
 
-    /// Shows `visit` the boxes of its tree, in the world, from the top down for as long as it asks for more.
-    pub fn visit_boxes(&self, visit: &mut dyn FnMut(Aabb, bool) -> bool) {
-        let mut waiting = vec![self.tree.boxes.root()];
+    /// Shows `visit` the first pixels and the ends of rectangles that hold it, and are `size` wide where they can be.
+    pub fn cover(&self, view: &View, size: u32, visit: &mut dyn FnMut([UVec2; 2])) {
+        let (eye, mut waiting) = (view.camera.eye(), vec![self.tree.boxes.root()]);
         while let Some(node) = waiting.pop() {
-            let children = self
-                .children(node)
-                .filter(|&(bounds, link)| visit(bounds, link.is_leaf()) && !link.is_leaf());
-            waiting.extend(children.map(|(_, link)| link));
+            for (Aabb { min, max }, link) in self.children(node) {
+                match view
+                    .pixels_around([Bounds { min: eye + min.as_dvec3(), max: eye + max.as_dvec3() }], 0.5)
+                {
+                    Some([first, end]) if !link.is_leaf() && (end - first).max_element() > size => {
+                        waiting.push(link)
+                    }
+                    rectangle => rectangle.into_iter().for_each(&mut *visit),
+                }
+            }
         }
     }
 

@@ -1,8 +1,11 @@
 //! Pictures against formulas and exact geometry.
 
+mod environments;
+mod materials;
 mod own_draws;
 mod placing;
 mod shading;
+mod shadows;
 mod transparency;
 
 use rastrum_math::{
@@ -66,15 +69,38 @@ fn sunlit(shading: Shading) -> Settings {
     Settings { shading, lighting, tone_map: ToneMap::None, background: [0, 0, 0, 255], ..Settings::default() }
 }
 
+const QUALITIES: [Quality; 3] = [Quality::Draft, Quality::Standard, Quality::High];
+
+/// Linear light, under an environment with this `radiance` that is also the background.
+fn within(radiance: impl Fn(Vec3) -> Vec3, quality: Quality) -> Settings {
+    let environment = Some(Environment::from_fn(64, radiance));
+    Settings { quality, environment, shows_environment: true, tone_map: ToneMap::None, ..Settings::default() }
+}
+
+fn ball() -> Mesh {
+    Sphere { slices: 64, stacks: 32, ..Sphere::default() }.build().unwrap()
+}
+
+/// Each pixel's premultiplied colour before it is rounded.
+fn floats(scene: &Scene, camera: &Camera, settings: &Settings, size: UVec2) -> Vec<Vec4> {
+    let mut pixels = vec![Vec4::ZERO; size.element_product() as usize];
+    Renderer::new()
+        .render(scene, camera, settings, Target::new(&mut pixels, size, Format::Rgba32Float).unwrap())
+        .unwrap();
+    pixels
+}
+
+fn mean(pixels: &[Vec4]) -> Vec3 {
+    pixels.iter().sum::<Vec4>().truncate() / pixels.len() as f32
+}
+
 fn picture(scene: &Scene, camera: &Camera, settings: &Settings) -> Vec<[u8; 4]> {
     Renderer::new().picture(scene, camera, settings, SIZE).unwrap().rgba().to_vec()
 }
 
 /// The colour in the middle before it is rounded: linear for PBR, and otherwise sRGB.
 fn middle(scene: &Scene, camera: &Camera, settings: &Settings) -> Vec3 {
-    let mut canvas = Canvas::new(uvec2(33, 33), Format::Rgba32Float).unwrap();
-    Renderer::new().render(scene, camera, settings, canvas.target()).unwrap();
-    Vec3::from_slice(&canvas.floats()[4 * (16 * 33 + 16)..])
+    floats(scene, camera, settings, uvec2(33, 33))[16 * 33 + 16].truncate()
 }
 
 #[track_caller]

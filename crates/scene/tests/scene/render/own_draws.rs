@@ -57,8 +57,9 @@ fn an_own_draw_cuts_through_a_stock_object_as_a_stock_one_does_sample_for_sample
     for (lens, shading) in
         lenses.into_iter().flat_map(|lens| [(lens, Shading::Pbr), (lens, Shading::HalfLambert)])
     {
-        let (camera, settings) =
-            (Camera::look_at(dvec3(0.3, 0.8, 5.0), DVec3::ZERO, DVec3::Y, lens), sunlit(shading));
+        let camera = Camera::look_at(dvec3(0.3, 0.8, 5.0), DVec3::ZERO, DVec3::Y, lens);
+        // A stock object would cast a shadow.
+        let settings = Settings { quality: rastrum_scene::Quality::Draft, ..sunlit(shading) };
         let (mut scene, square) = (scene_of(ball.clone(), Material::default()), square());
         let mut list = DrawList::new(&scene, &camera, &settings, SIZE).unwrap();
         list.add(rastrum_scene::draw_mesh(Plain((camera.to_clip(SIZE) * slant).as_mat4(), ORANGE), &square));

@@ -144,7 +144,11 @@ fn in_the_studio_no_side_of_a_metal_is_black_and_a_blinding_light_is_dimmed() {
             Material { metallic: 1.0, roughness, ..Material::default() },
         );
         scene.objects[0].transform = DAffine3::from_scale(DVec3::splat(1.45));
-        assert!(picture(&scene, &facing(1.0), &Settings::default()).iter().all(|pixel| pixel[0] > 60));
+        let pixels = picture(&scene, &facing(1.0), &Settings::default());
+        assert!(
+            pixels.iter().all(|pixel| pixel[0] > 25)
+                && pixels.iter().filter(|pixel| pixel[0] > 100).count() > 800
+        );
     }
     let mut scene = scene_of(square(), Material { base_color: Vec4::splat(0.3), ..Material::default() });
     let unlit = middle(&scene, &facing(1.0), &Settings::default()).x;

@@ -131,6 +131,75 @@ fn where_a_blended_material_is_solid_it_hides_its_own_far_side() {
 }
 
 #[test]
+fn panes_that_cross_are_in_order_at_each_pixel() {
+    let mut scene = Scene::default();
+    for (color, turn) in [(Vec3::X, 0.5), (Vec3::Z, -0.5)] {
+        let pane = Material {
+            base_color: color.extend(0.5),
+            unlit: true,
+            alpha_mode: AlphaMode::Blend,
+            ..Material::default()
+        };
+        add(&mut scene, square(), pane, DAffine3::from_rotation_y(turn));
+    }
+    for shading in [Shading::Pbr, Shading::HalfLambert, Shading::Unlit] {
+        let pixels = floats(&scene, &facing(1.0), &sunlit(shading), SIZE);
+        assert_near(pixels[16 * 32 + 8].truncate(), vec3(0.5, 0.0, 0.25), 1e-3);
+        assert_near(pixels[16 * 32 + 24].truncate(), vec3(0.25, 0.0, 0.5), 1e-3);
+    }
+}
+
+#[test]
+fn a_cutout_keeps_its_coverage_and_colour_from_afar() {
+    let twigs = |map| Material {
+        base_color_map: Some(Map { sampler: Sampler::TRILINEAR, ..map }),
+        alpha_mode: AlphaMode::Mask(0.5),
+        emissive: Vec3::Y * 0.5,
+        ..Material::default()
+    };
+    let scene = with_image(square(), twigs, uvec2(512, 512), |x, y| {
+        if (x + y / 3) % 5 == 0 { [255, 0, 0, 160] } else { [0, 0, 255, 40] }
+    });
+    for quality in [Quality::Standard, Quality::High] {
+        let settings = Settings {
+            quality,
+            lighting: Lighting::Scene { ambient: 1.0 },
+            background: [0; 4],
+            ..sunlit(Shading::Pbr)
+        };
+        let sum: Vec4 = floats(&scene, &facing(1.0), &settings, SIZE).iter().sum();
+        assert!((sum.w / 1024.0 - 0.2).abs() < 0.01, "{sum}");
+        assert_near(sum.truncate() / sum.w, vec3(1.0, 0.5, 0.0), 0.05);
+    }
+}
+
+#[test]
+fn picking_finds_what_is_seen() {
+    let masked =
+        |map| Material { base_color_map: Some(map), alpha_mode: AlphaMode::Mask(0.5), ..Material::default() };
+    let mut scene = with_image(square(), masked, uvec2(2, 1), |x, _| [255, 255, 255, 255 * x as u8]);
+    add(
+        &mut scene,
+        square(),
+        Material::default(),
+        DAffine3::from_translation(DVec3::NEG_Z) * DAffine3::from_rotation_y(std::f64::consts::PI),
+    );
+    let pick = |x, double_sided| {
+        let hit = Renderer::new().pick(
+            &scene,
+            &facing(1.0),
+            &Settings { double_sided, ..Settings::default() },
+            SIZE,
+            dvec2(x, 4.0),
+        );
+        hit.unwrap().map(|hit| (hit.object, hit.triangle, (hit.point * 1e6).round() / 1e6))
+    };
+    assert_eq!(pick(24.0, None), Some((0, 1, dvec3(0.5, 0.75, 0.0))));
+    assert_eq!(pick(8.0, None), None);
+    assert_eq!(pick(8.0, Some(true)), Some((1, 1, dvec3(-0.5, 0.75, -1.0))));
+}
+
+#[test]
 fn a_translucent_background_keeps_its_bytes() {
     for shading in [Shading::Pbr, Shading::Unlit] {
         let settings = Settings { shading, background: [51, 102, 153, 8], ..Settings::default() };

@@ -99,16 +99,24 @@ impl<S: Simd> Bsdf<S> {
         /// The mean of Schlick's term over the hemisphere.
         const MEAN_SCHLICK: f32 = 1.0 / 21.0;
         separately!(self.occlusion.token(), {
-            let Vec2s { x: whole, y: grazing } = MICROFACETS.at(self.lobe.facing, self.lobe.roughness);
+            let Vec2s { x: whole, y: grazing } = MICROFACETS.at(self.lobe.facing, self.lobe.mean_roughness());
             let ([head_on, edge_on], [first, last]) = (self.fresnel, self.dielectric);
-            let boost = (head_on.lerp(edge_on, MEAN_SCHLICK) * (whole - 1.0) + 1.0).recip();
-            let dielectric = first.mul_add(whole - grazing, last * grazing)
-                / first.lerp(last, MEAN_SCHLICK).mul_add(whole - 1.0, 1.0);
+            let (once, mean) =
+                (head_on.mul_add(whole - grazing, edge_on * grazing), head_on.lerp(edge_on, MEAN_SCHLICK));
+            let (dielectric_once, dielectric_mean) =
+                (first.mul_add(whole - grazing, last * grazing), first.lerp(last, MEAN_SCHLICK));
+            let dielectric = dielectric_once / dielectric_mean.mul_add(whole - 1.0, 1.0);
+            // Further bounces stay within the metal or within the dielectric, so each share has its own boost.
+            let (metallic, rest) = (self.metallic.max(1e-4), 1.0 - self.metallic);
+            let metal_mean = ((mean - dielectric_mean * rest) / metallic).saturate();
+            let metal_once = (once - dielectric_once * rest).max(0.0);
+            let specular = (metal_once / (metal_mean * (whole - 1.0) + 1.0))
+                + (once - metal_once) * dielectric_mean.mul_add(whole - 1.0, 1.0).recip();
+            let boost = specular / once.max(1e-6);
             let coat_boost = match &self.coat {
                 Some(coat) => MICROFACETS.at(coat.lobe.facing, coat.lobe.roughness).x.recip(),
                 None => whole,
             };
-            let specular = head_on.mul_add(whole - grazing, edge_on * grazing) * boost;
             Albedo { specular, boost, coat_boost, beneath: (1.0 - dielectric).max(0.0) }
         })
     }

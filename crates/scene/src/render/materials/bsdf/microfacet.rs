@@ -37,6 +37,15 @@ impl<S: Simd> Lobe<S> {
         (self.roughness * self.roughness).max(LEAST_ALPHA)
     }
 
+    /// That of a round lobe which loses about as much light between its facets.
+    #[inline(always)]
+    pub(super) fn mean_roughness(&self) -> F32s<S> {
+        let Some((_, strength)) = self.anisotropy else { return self.roughness };
+        (Vec2s::new(self.alpha(), self.alpha().lerp(1.0, strength * strength)).length_squared() * 0.5)
+            .sqrt()
+            .sqrt()
+    }
+
     /// `blur` widens the lobe by half the angular radius of a light.
     #[inline(always)]
     pub(super) fn facets(&self, view: Vec3s<S>, light: Vec3s<S>, half: Vec3s<S>, blur: f32) -> Facets<S> {

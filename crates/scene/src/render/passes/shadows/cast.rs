@@ -19,6 +19,9 @@ use crate::render::vector_level;
 /// The order of the places in a square, in which neighbours are far apart: Bayer's matrix.
 const PLACES: [[usize; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 const GOLDEN: f32 = 0.618_034;
+const MOST_TURNS: usize = 8;
+/// How far, in radians, the rays that look for a mirror image spread.
+const MIRROR_BLUR: f32 = 0.15;
 
 /// What a probe's rays need beside the probe.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -96,13 +99,14 @@ impl<'a> Caster<'a> {
         Self { lights, grid, bearings: (0..count * LANES).map(bearing).collect(), fill }
     }
 
-    /// Fills in the sums of a run of up to 16 probes in the row `y`, which starts at a multiple of four.
+    /// Fills in the sums of a run of up to 16 probes in the row `y`, which starts at a multiple of four. `shares` tells
+    /// what fraction of its neighbours each will be mixed with.
     pub fn cast(
         &self,
         searcher: &mut Searcher,
         y: usize,
-        probes: &[Probe],
-        footings: &[Footing],
+        (probes, footings): (&[Probe], &[Footing]),
+        shares: &dyn Fn(usize) -> f32,
         sums: &mut [Vec4],
     ) {
         let (place, shadows) = (|lane: usize| PLACES[y % 4][lane % 4], sums.len() / probes.len());
@@ -111,30 +115,12 @@ impl<'a> Caster<'a> {
             return;
         }
         let present = || feet.iter().enumerate().filter_map(|(lane, foot)| Some((lane, foot.as_ref()?)));
-        let count = self.bearings.len() / LANES;
         for (lane, foot) in present() {
-            let reaches = self.fill.map_or([f32::INFINITY; 2], |fill| fill.reaches(foot.origins.0));
-            let mut sum = Vec4::ZERO;
-            for Bearing { direction, weight, bounce, reach } in &self.bearings[place(lane) * count..][..count]
-            {
-                let found = foot.look(
-                    searcher,
-                    *direction,
-                    reach.0 * reaches[usize::from(reach.1)],
-                    Source::Environment,
-                );
-                let open = found.truncate().dot(LUMINANCE);
-                sum += vec4(open * weight, (found.w - open) * bounce, 0.0, found.w * weight);
-            }
-            if self.lights.sky.is_some() && self.fill.is_some() && sum.w > 0.0 {
-                let ahead = self.grid.sight.direction_to(foot.origins.0);
-                let jitter = self.bearings[place(lane) * count + place(lane) * 5 % count].direction * 0.2;
-                let mirrored =
-                    (ahead.reflect(foot.normal) + jitter.reject_from_normalized(foot.normal)).normalize();
-                let found = foot.look(searcher, mirrored, reaches[0] * 2.0, Source::Environment);
-                sum.z = sum.w * if found.w > 0.0 { found.truncate().dot(LUMINANCE) / found.w } else { 1.0 };
-            }
-            sums[lane * shadows] = sum;
+            // At an edge or in fine detail, a probe takes over the directions of the neighbours that it lacks.
+            let turns = ((0.9 / shares(lane)) as usize).clamp(1, MOST_TURNS).next_power_of_two();
+            let places = (0..turns).map(|turn| (place(lane) + turn * LANES / turns) % LANES);
+            sums[lane * shadows] =
+                places.map(|place| self.look_around(searcher, foot, place)).sum::<Vec4>() / turns as f32;
         }
         for (shadow, group) in (1..).zip(self.lights.groups()) {
             let source = Source::of(&group[0]);
@@ -145,10 +131,34 @@ impl<'a> Caster<'a> {
                     // The floor keeps a side that faces away dark, where a normal map would turn it to the light.
                     let found =
                         foot.look(searcher, direction.into(), distance * Source::SHORT_OF_LAMP, source);
-                    sums[lane * shadows + shadow] = (found + Vec4::W * 1e-3) * weight;
+                    sums[lane * shadows + shadow] = found.max(Vec4::W * 1e-3) * weight;
                 }
             }
         }
+    }
+}
+
+impl Caster<'_> {
+    /// What the directions of one `place` find: the three fractions that `Openness` takes, times the fourth.
+    fn look_around(&self, searcher: &mut Searcher, foot: &Foot, place: usize) -> Vec4 {
+        let (count, mut sum) = (self.bearings.len() / LANES, Vec4::ZERO);
+        let bearings = &self.bearings[place * count..][..count];
+        let reaches = self.fill.map_or([f32::INFINITY; 2], |fill| fill.reaches(foot.origins.0));
+        for Bearing { direction, weight, bounce, reach } in bearings {
+            let found =
+                foot.look(searcher, *direction, reach.0 * reaches[usize::from(reach.1)], Source::Environment);
+            let open = found.truncate().dot(LUMINANCE);
+            sum += vec4(open * weight, (found.w - open) * bounce, 0.0, found.w * weight);
+        }
+        if self.lights.sky.is_some() && self.fill.is_some() && sum.w > 0.0 {
+            let jitter =
+                (bearings[place * 5 % count].direction * MIRROR_BLUR).reject_from_normalized(foot.normal);
+            let mirrored =
+                (self.grid.sight.direction_to(foot.origins.0).reflect(foot.normal) + jitter).normalize();
+            let found = foot.look(searcher, mirrored, 2.0 * reaches[0], Source::Environment);
+            sum.z = sum.w * if found.w > 0.0 { found.truncate().dot(LUMINANCE) / found.w } else { 1.0 };
+        }
+        sum
     }
 }
 

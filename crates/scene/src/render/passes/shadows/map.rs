@@ -86,7 +86,8 @@ impl ShadowMap {
                 (first + width, (1.0 - x) * y),
                 (first + width + 1, x * y),
             ];
-            let sums = self.mix(&taps, position, normal);
+            // What is too thin to have a probe of its own gets the plain mean.
+            let sums = self.mix(&taps, position, normal, 0.004);
             let mut visibility = [Vec3s::splat(x.token(), Vec3::ONE); SHADOWS];
             visibility[0].y = F32s::splat(x.token(), 0.0);
             for (visible, sum) in visibility.iter_mut().zip(&sums).take(self.shadows) {
@@ -137,7 +138,7 @@ impl ShadowMap {
         if !is_present.any_true() {
             return;
         }
-        let mut taps = [(U32s::splat(simd, 0), probe.x); 9];
+        let mut taps = [(U32s::splat(simd, 0), probe.x); 7];
         for ((tap, &weight), offset) in taps.iter_mut().zip(weights).zip(-(weights.len() as i32 / 2)..) {
             let (column, row) = (
                 (columns + offset * axis[0]).max(0).min(size.x - 1),
@@ -145,19 +146,21 @@ impl ShadowMap {
             );
             *tap = ((column + row * size.x).bitcast(), is_present.select(weight, 0.0));
         }
-        let sums = self.mix(&taps[..weights.len()], probe.truncate(), unpack_normal(probe.w));
+        let sums = self.mix(&taps[..weights.len()], probe.truncate(), unpack_normal(probe.w), 0.0);
         for (lane, probe) in run.chunks_mut(self.shadows).enumerate() {
             probe.iter_mut().zip(&sums).for_each(|(stored, sum)| *stored = sum.lane(lane));
         }
     }
 
-    /// The weighted sums of some probes. Each counts less the more it lies off the plane of the point, or turns away.
+    /// The weighted sums of some probes. Each counts less the more it lies off the plane of the point, or turns away,
+    /// but at least `floor`.
     #[inline(always)]
     fn mix<S: Simd>(
         &self,
         taps: &[(U32s<S>, F32s<S>)],
         position: Vec3s<S>,
         normal: Vec3s<S>,
+        floor: f32,
     ) -> [Vec4s<S>; SHADOWS] {
         separately!(position.x.token(), {
             let (sight, mut sums) =
@@ -170,8 +173,9 @@ impl ShadowMap {
                     (probe.truncate() - position).dot(scaled_normal),
                     1.0 - unpack_normal(probe.w).dot(normal),
                 );
-                let unlike = (off_plane * off_plane).min(1e4) + turned.mul_add(8.0, 1.0);
-                let weight = weight / (unlike * unlike);
+                // Flat at the top, so that a gentle curve leaves the weights of a square even.
+                let unlike = (off_plane * off_plane).mul_add(0.6, turned * 5.0).min(1e4);
+                let weight = weight * (unlike.mul_add(unlike, 1.0).recip() + floor);
                 for (shadow, sum) in (0..).zip(&mut sums).take(self.shadows) {
                     *sum =
                         Vec4::gather(&self.sums, index * self.shadows as u32 + shadow).mul_add(weight, *sum);

@@ -53,10 +53,8 @@ impl Picture<'_> {
         let (sum, count) =
             around.fold((0.0, 0.0), |(sum, count), (_, noisy)| (sum + noisy.variance, count + 1.0));
         let variance = (sum / count + center.variance) * 0.5;
-        let (strictness, per_guide) = (
-            (2.0 * crate::render::knob!("TO", TOLERANCE).powi(2) * variance + 1e-7).recip(),
-            brightness(own.guide).recip(),
-        );
+        let (strictness, per_guide) =
+            ((2.0 * TOLERANCE.powi(2) * variance + 1e-7).recip(), brightness(own.guide).recip());
         let scaled_normal = own.normal / (self.sight.pixel_at(own.position.into()) * spacing as f32);
 
         let (mut sum, mut total) = (Noisy::default(), 0.0);

@@ -9,7 +9,6 @@ mod wave;
 
 use std::collections::HashSet;
 
-use rastrum_math::Bounds;
 use rastrum_math::lanes::{LANES, dispatch};
 use rastrum_raster::prelude::*;
 use rayon::prelude::*;
@@ -17,7 +16,6 @@ use rayon::prelude::*;
 use self::path::Path;
 use self::pixel::{Noisy, Pixel, Sample, Tally};
 use self::wave::Wave;
-use crate::model::tree::Aabb;
 use crate::render::materials::Stage;
 use crate::render::rays::{Ray, World};
 use crate::render::vector_level;
@@ -27,7 +25,7 @@ const TILE: u32 = 8;
 /// A tile takes 16 samples of each pixel in a round, and at most this many rounds.
 const MOST_ROUNDS: u32 = 8;
 /// It stops when its noise, as a standard deviation on a scale from black to white, is below this.
-const NOISE: f32 = 0.055;
+const NOISE: f32 = 0.046;
 
 /// A list for each thing that a pixel needs to be developed.
 pub(in crate::render) struct Traced {
@@ -94,9 +92,7 @@ impl Renderer {
 
     fn tile(&self, list: &DrawList, stage: &Stage, wave: &mut Wave, corner: UVec2) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); (TILE * TILE) as usize];
-        for round in (0..crate::render::knob!("MR", MOST_ROUNDS as f32) as u32)
-            .take_while(|_| !self.cancel.is_cancelled())
-        {
+        for round in (0..MOST_ROUNDS).take_while(|_| !self.cancel.is_cancelled()) {
             wave.samples.clear();
             for nth in 0..TILE * TILE {
                 start_paths(list, stage, wave, corner + uvec2(nth % TILE, nth / TILE), round);
@@ -107,8 +103,7 @@ impl Renderer {
                     tally.add(sample, stage.film.exposure, stage.film.tone_map != ToneMap::None)
                 });
             }
-            if tallies.iter().map(Tally::visible_variance).sum::<f32>()
-                < crate::render::knob!("NO", NOISE).powi(2) * tallies.len() as f32
+            if tallies.iter().map(Tally::visible_variance).sum::<f32>() < NOISE.powi(2) * tallies.len() as f32
             {
                 break;
             }
@@ -119,25 +114,18 @@ impl Renderer {
 
 /// For each tile, whether it may show anything.
 fn occupied_tiles(list: &DrawList, world: &World, tiles: UVec2) -> Vec<bool> {
-    let (mut is_occupied, eye) = (vec![false; tiles.element_product() as usize], list.view.camera.eye());
-    let mut visit = |Aabb { min, max }, is_leaf| {
-        let Some([min, max]) =
-            list.view.pixels_around([Bounds { min: eye + min.as_dvec3(), max: eye + max.as_dvec3() }], 0.5)
-        else {
-            return false;
-        };
-        let (first, last) = (min / TILE, (max - 1) / TILE);
-        let is_fine = is_leaf || (last - first).max_element() < 3;
-        for row in (first.y..=last.y).filter(|_| is_fine) {
-            is_occupied[(row * tiles.x) as usize..][first.x as usize..=last.x as usize].fill(true);
-        }
-        !is_fine
+    let mut is_occupied = vec![false; tiles.element_product() as usize];
+    let mut occupy = |[first, end]: [UVec2; 2]| {
+        let (first, last) = (first / TILE, (end - 1) / TILE);
+        (first.y..=last.y).for_each(|row| {
+            is_occupied[(row * tiles.x) as usize..][first.x as usize..=last.x as usize].fill(true)
+        });
     };
     world
         .instances
         .iter()
         .filter(|instance| instance.is_seen)
-        .for_each(|instance| instance.visit_boxes(&mut visit));
+        .for_each(|instance| instance.cover(&list.view, 3 * TILE, &mut occupy));
     is_occupied
 }
 

@@ -8,7 +8,7 @@ use rastrum_raster::prelude::*;
 use super::path::{Kind, Path};
 use super::random::pair;
 use crate::render::lighting::{Lights, SHADOWS, choose};
-use crate::render::materials::{BoundMaterial, Bsdf, Frame, Maps};
+use crate::render::materials::{Binding, BoundMaterial, Bsdf, Frame, Maps};
 use crate::render::prepare::LUMINANCE;
 use crate::render::rays::{Hit, Instance, Point};
 use crate::{MapKind, Shading};
@@ -47,8 +47,7 @@ pub(super) struct Shaded {
     pub lamps: [(Look, f32); SHADOWS - 1],
     /// With its density, and the roughness of its lobe.
     pub scattered: (Look, [f32; 2]),
-    /// With whether it stays on this side.
-    pub transmitted: (Look, bool),
+    pub transmitted: Look,
     /// The colour that the glass was bent for, if it spreads them.
     pub channel: u8,
 }
@@ -76,30 +75,35 @@ pub(super) fn shade<S: Simd>(simd: S, lights: &Lights, arrivals: &[Arrival], res
         lanes!(simd, arrivals, Vec3, |arrival| arrival.point.uvs[0]),
         lanes!(simd, arrivals, Vec3, |arrival| arrival.point.uvs[1]),
     ];
-    let texels = inlined!(|kind| separately!(
-        simd,
-        match material.map(kind).filter(|_| has_uvs) {
-            Some(map) => {
-                let (set, transform) = (sets[usize::from(map.second_uvs)], map.transform.unwrap_or_default());
-                let step = inlined!(|axis| Affine2::from_mat2(transform.matrix2)
-                    * (Vec2s::splat(simd, axis) * (set.z * width)));
-                map.texture.sample(
-                    &map.sampler.with_anisotropy(1),
-                    transform * set.truncate(),
-                    step(Vec2::X),
-                    step(Vec2::Y),
-                )
-            }
-            None => Vec4s::splat(simd, Vec4::ONE),
+    let steps = inlined!(|map: &Binding| {
+        let step = sets[usize::from(map.second_uvs)].z * width;
+        [Vec2s::splat(simd, Vec2::X) * step, Vec2s::splat(simd, Vec2::Y) * step]
+    });
+    let sample = inlined!(|map: &Binding, texture: &Texture| separately!(simd, {
+        let (transform, [across, down]) = (map.transform.unwrap_or_default(), steps(map));
+        let (uv, linear) =
+            (transform * sets[usize::from(map.second_uvs)].truncate(), Affine2::from_mat2(transform.matrix2));
+        texture.sample(&map.sampler.with_anisotropy(1), uv, linear * across, linear * down)
+    }));
+    let texels = inlined!(|kind| match material.map(kind).filter(|_| has_uvs) {
+        Some(map) => sample(map, map.texture),
+        None => Vec4s::splat(simd, Vec4::ONE),
+    });
+    let (texel, factor) = (
+        texels(MapKind::BaseColor),
+        lanes!(simd, arrivals, Vec4, |arrival| arrival.point.color) * material.base_color,
+    );
+    let base = match (material.cutoff, material.map(MapKind::BaseColor).zip(material.cutout.as_deref())) {
+        (Some(_), Some((map, cutout))) if has_uvs => {
+            material.masked(texel, factor, Some((sample(map, cutout), steps(map))))
         }
-    ));
-    let base = texels(MapKind::BaseColor)
-        * material.base_color
-        * lanes!(simd, arrivals, Vec4, |arrival| arrival.point.color);
-    let alpha = match material.cutoff {
-        Some(cutoff) => F32s::splat(simd, cutoff).step(base.w),
-        None if material.has_alpha => base.w.saturate(),
-        None => F32s::splat(simd, 1.0),
+        (Some(_), _) => material.masked(texel, factor, None),
+        (None, _) => texel * factor,
+    };
+    let alpha = if material.has_alpha || material.cutoff.is_some() {
+        base.w.saturate()
+    } else {
+        F32s::splat(simd, 1.0)
     };
     for (lane, result) in results.iter_mut().enumerate() {
         *result = Shaded { alpha: alpha[lane], emitted: base.lane(lane).truncate(), ..Shaded::default() };
@@ -205,26 +209,25 @@ fn look_around<S: Simd>(
         let (chances, random) = (pair(seeds, samples, 2), pair(seeds, samples, 3));
         let channel = lanes!(simd, arrivals, f32, |arrival| arrival.path.channel.map_or(-1.0, f32::from));
         let channel = channel.simd_lt(0.0).select((chances.y * 3.0).floor(), channel);
-        let (mut tint, mut stays) = (bsdf.base, Mask::splat(simd, false));
+        let mut tint = bsdf.base;
         let mut direction = bsdf.through_wall(glass, random);
         if material.is_volume() {
             let indices = material.indices();
             let ior = channel.mul_add(indices.y - indices.x, indices.x);
             let enters = lanes!(simd, arrivals, u32, |arrival| arrival.hit.is_front).simd_ne(0);
+            let stays;
             (direction, stays) = bsdf.through_boundary(enters.select(ior.recip(), ior), chances.x, random);
-            stays &= !is_diffused;
             // Each of its two sides takes half of the tint.
-            tint = stays.select(Vec3::ONE, tint.sqrt());
+            tint = (stays & !is_diffused).select(Vec3::ONE, tint.sqrt());
         }
         let (direction, weight) = (
             is_diffused.select(-bsdf.view, direction),
             glass.weight * albedo.beneath * bsdf.beneath_layers(),
         );
         guide += bsdf.base * weight * lights.typical_radiance();
-        let (value, stays) = (tint * weight, stays.to_bitmask());
+        let value = tint * weight;
         for (lane, result) in results.iter_mut().enumerate() {
-            (result.transmitted, result.channel) =
-                ((look(&direction, &value, lane), stays >> lane & 1 == 1), channel[lane] as u8);
+            (result.transmitted, result.channel) = (look(&direction, &value, lane), channel[lane] as u8);
         }
     }
     let value = bsdf.scatter(scattered, 0.0, Some(&albedo)) / own_density;

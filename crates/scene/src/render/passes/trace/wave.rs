@@ -146,7 +146,10 @@ impl<'a> Wave<'a> {
         };
 
         let (look, [density, roughness]) = shaded.scattered;
-        if let Some(next) = path.branch(weight * Vec3A::from(look.value), SCATTERING, 2) {
+        let is_inside = material.is_volume() && !arrival.hit.is_front;
+        if let Some(next) =
+            path.branch(weight * Vec3A::from(look.value), if is_inside { REFRACTION } else { SCATTERING }, 2)
+        {
             let is_beyond =
                 material.source.diffuse_transmission > 0.0 && arrival.is_beyond(look.direction.into());
             self.paths.push(Path {
@@ -168,13 +171,18 @@ impl<'a> Wave<'a> {
             });
         }
 
-        let (look, stays) = shaded.transmitted;
+        // Where normals are bent, the triangle itself says whether the path has come through.
+        let (look, stays) =
+            (shaded.transmitted, Vec3A::from(shaded.transmitted.direction).dot(arrival.point.face) > 0.0);
         let (mut weight, mut channel) = (weight * Vec3A::from(look.value), path.channel);
         if material.is_volume() && material.source.dispersion > 0.0 && channel.is_none() {
             (weight, channel) =
                 (weight * Vec3A::AXES[usize::from(shaded.channel)] * 3.0, Some(shaded.channel));
         }
-        if let Some(next) = path.branch(weight, REFRACTION, 3) {
+        if path.steps < REFRACTION && is_inside {
+            // Glass can pipe a path along for ever, but it would come out somewhere.
+            self.add(path, weight * Vec3A::from(self.stage.lights.typical_radiance()));
+        } else if let Some(next) = path.branch(weight, REFRACTION, 3) {
             let absorption = match (material.is_volume() && !stays, arrival.hit.is_front) {
                 (true, true) => material.absorption.into(),
                 (true, false) => Vec3A::ZERO,
