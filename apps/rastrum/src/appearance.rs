@@ -1,6 +1,7 @@
 //! The options that say how surfaces are lit and drawn.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use rastrum_capture::{Illumination, Surroundings};
 use rastrum_io::Limits;
@@ -95,7 +96,7 @@ fn light(text: &str) -> Outcome<Light> {
 
 impl Appearance {
     /// `base`, changed where an option is given.
-    pub fn applied_to(&self, base: Settings) -> Outcome<Settings> {
+    pub fn applied_to(&self, base: Settings, limits: &Limits) -> Outcome<Settings> {
         let number = |option: Option<f64>, default: f32| option.map_or(default, |number| number as f32);
         let mut settings = Settings {
             quality: self.quality.unwrap_or(base.quality),
@@ -121,9 +122,22 @@ impl Appearance {
             line_width: number(self.line_width, base.line_width),
             ..base
         };
-        match self.illumination().apply(&mut settings, &Limits::default()) {
+        match self.illumination().apply(&mut settings, limits) {
             Err(error) if error.path().is_none() => terminal::usage_error(&error.to_string()),
             outcome => Ok(outcome.map(|()| settings)?),
+        }
+    }
+
+    /// Refuses one of `files` that is far more likely the value of an option, cut off by a blank.
+    pub fn check_strays(&self, files: &[PathBuf]) {
+        for word in files.iter().filter(|file| !file.exists()).filter_map(|file| file.to_str()) {
+            if self.edges == Some(None) && opaque_color(word).is_ok() {
+                terminal::usage_error(&format!("the colour of edges needs an equals sign: --edges={word}"));
+            } else if word.split([',', 'x']).all(|part| part.is_empty() || finite(part).is_ok()) {
+                terminal::usage_error(&format!(
+                    "'{word}' is no model: write an option's value without blanks, as in --size 800x600 or --light 1,2,3"
+                ));
+            }
         }
     }
 

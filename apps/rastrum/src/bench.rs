@@ -27,9 +27,9 @@ pub struct Bench {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    loading: Loading,
-    #[command(flatten)]
     shot: Shot,
+    #[command(flatten)]
+    loading: Loading,
 }
 
 impl Bench {
@@ -45,14 +45,17 @@ impl Bench {
 
     fn time_model(&self, file: &Path) -> Outcome<Timings> {
         let (mut job, mut scene, frames) =
-            (self.shot.job()?, self.loading.load(file)?.scene, self.frames as usize);
+            (self.shot.job(&self.loading.limits())?, self.loading.load(file)?.scene, self.frames as usize);
         job.pose(&mut scene).map_err(|cause| cause.in_file(file))?;
         terminal::warnings(file, scene.prepare(&job.settings));
-        if let Aim::Around(viewpoints) = &mut job.aim {
-            *viewpoints = self.shot.aiming.viewpoint().turntable(frames);
+        if let Aim::Best | Aim::Around(_) = job.aim {
+            job.aim = Aim::Around(self.shot.aiming.viewpoint().turntable(frames));
         }
-        let own =
-            scene.cameras.iter().map(|own| own.camera).filter(|_| self.shot.aiming == Aiming::default());
+        let own = scene
+            .cameras
+            .iter()
+            .map(|own| own.for_size(job.size))
+            .filter(|_| self.shot.aiming == Aiming::default());
         Ok(job
             .bench(&scene, &own.collect::<Vec<_>>(), frames)
             .map_err(|error| format!("{}: {error}", file.display()))?)
@@ -66,7 +69,7 @@ impl Bench {
             job.pose(&mut scene)?;
             Outcome::Ok((job.aim.views(&scene, &job.framing, job.size)?[0].camera, job.settings))
         });
-        let (staged, mut canvas) = (staged.transpose()?, Canvas::new(self.shot.size, Format::Rgba8Srgb)?);
+        let (staged, mut canvas) = (staged.transpose()?, Canvas::new(self.shot.size(), Format::Rgba8Srgb)?);
         Timings::of(self.frames as usize, |renderer, frame| {
             demo.update(self.shot.time.unwrap_or_default() + frame as f64 / DEMO_FRAMES_PER_SECOND)?;
             match (demo.stage(), &staged) {

@@ -10,7 +10,7 @@ use rastrum_io::{Format, Inputs};
 use rastrum_math::DAffine3;
 use rastrum_mesh::shapes::Solid;
 use rastrum_mesh::{Mesh, MeshError};
-use rastrum_scene::{Material, Scene};
+use rastrum_scene::{Material, Scene, Up};
 
 use crate::{Outcome, terminal};
 
@@ -33,6 +33,9 @@ pub struct Generate {
     /// Wind the triangles clockwise, and leave the normals pointing outwards
     #[arg(long, global = true, help_heading = "Output")]
     clockwise: bool,
+    /// Keep Y as up in an STL, whose up is Z
+    #[arg(long, global = true)]
+    keep_axes: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -117,12 +120,17 @@ impl Generate {
         let output =
             self.output.unwrap_or_else(|| terminal::usage_error("name the file to write with --output FILE"));
         let format = Format::of_path(&output)?;
+        // An extrusion lies flat already.
+        let stands_on_y = !self.keep_axes && !matches!(self.shape, Shape::Extrusion(_));
         let mut mesh = self.shape.build().map_err(|error| format!("{}: {error}", output.display()))?;
         if self.flat {
             mesh.compute_flat_normals();
         }
         if self.clockwise {
             mesh.reverse_winding();
+        }
+        if let Some(up) = format.up().filter(|&up| stands_on_y && up != Up::Y) {
+            mesh.transform(DAffine3::from_mat3(Up::Y.turn_to(up)).as_affine3a());
         }
         if format == Format::Stl {
             // Nobody asked for these, so their loss is worth no warning.

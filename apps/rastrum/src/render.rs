@@ -1,6 +1,8 @@
 //! `rastrum render`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::value_parser;
 use rastrum_capture::{Aim, Channels, Event, OutputPattern, Product, RenderJob, read_cameras};
@@ -11,6 +13,7 @@ use rastrum_scene::{Canvas, Format};
 use crate::bar::Bar;
 use crate::loading::Loading;
 use crate::shot::{MOST_FRAMES, Shot};
+use crate::values::seconds;
 use crate::{Outcome, terminal};
 
 /// Write pictures, turntables or data sets of models
@@ -23,11 +26,17 @@ pub struct Render {
     #[arg(long, short, value_name = "PATH")]
     output: PathBuf,
     #[command(flatten)]
-    loading: Loading,
-    #[command(flatten)]
     shot: Shot,
     #[command(flatten)]
     series: Series,
+    #[command(flatten)]
+    loading: Loading,
+    /// Give up on a model that takes longer than this, and go on to the next
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// The most models or pictures in flight [default: one for each core, as memory allows]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
 }
 
 #[derive(Default, PartialEq, clap::Args)]
@@ -62,12 +71,16 @@ struct Series {
 
 impl Render {
     pub fn run(self) -> Outcome {
+        self.shot.appearance.check_strays(&self.files);
         let (output, illumination) = (OutputPattern::new(&self.output), self.shot.appearance.illumination());
         let inputs = Inputs::from_iter(self.series.cameras.iter().chain(illumination.input()));
         if let Some((name, demo)) = self.shot.open_demo(self.series == Series::default())? {
             return self.save_demo(demo, &output.for_model(&name)?, &inputs);
         }
-        let mut job = self.extended(self.shot.job()?, &output)?;
+        let mut job = self.extended(self.shot.job(&self.loading.limits())?, &output)?;
+        (job.timeout, job.jobs) = (self.timeout, self.jobs);
+        // Each is reported as the failure of its model.
+        std::panic::set_hook(Box::new(|_| {}));
         let bar = Bar::new(&mut job, self.files.len())?;
         let report = |model: &Path, event| match event {
             Event::Progress(views) => bar.finish_pictures(views),
@@ -94,9 +107,13 @@ impl Render {
                 (self.extended(self.shot.job_on(stage)?, output)?, stage.scene.clone());
             let bar = Bar::new(&mut job, 1)?;
             job.pose(&mut scene)?;
-            return Ok(job.save(&scene, output, inputs, &|| bar.finish_pictures(1))?);
+            job.jobs = self.jobs;
+            let options = self.loading.timed(self.timeout);
+            let warnings = job.save_within(&scene, output, inputs, &options, &|| bar.finish_pictures(1))?;
+            bar.suspend(|| terminal::warnings(&self.output, warnings));
+            return Ok(());
         }
-        let mut canvas = Canvas::new(self.shot.size, Format::Rgba8Srgb)?;
+        let mut canvas = Canvas::new(self.shot.size(), Format::Rgba8Srgb)?;
         demo.draw(canvas.target())?;
         Ok(Picture { size: canvas.size(), rgba: canvas.bytes() }.save(output.path(0, 1), inputs)?)
     }
@@ -110,7 +127,7 @@ impl Render {
         } else if let Some(count) = series.views {
             job.aim = Aim::Around(aiming.viewpoint().sphere(count as usize));
         } else if let Some(path) = &series.cameras {
-            let mut views = read_cameras(path, &self.loading.options().limits)?;
+            let mut views = read_cameras(path, &self.loading.limits())?;
             if let Some(wanted) = &aiming.camera {
                 let view = wanted.parse().ok().and_then(|number: usize| views.get(number));
                 let last = views.len() - 1;

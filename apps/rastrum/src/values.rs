@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rastrum_io::Limits;
@@ -38,6 +39,24 @@ pub fn finite(text: &str) -> Outcome<f64> {
 
 pub fn not_negative(text: &str) -> Outcome<f64> {
     Ok(Some(finite(text)?).filter(|&number| number >= 0.0).ok_or("expected 0 or more")?)
+}
+
+/// A count or a number of bytes, such as 1e9, 512M or 2GiB. Each prefix stands for a power of 1024.
+pub fn amount(text: &str) -> Outcome<u64> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches('b').trim_end_matches('i');
+    let power =
+        number.chars().last().and_then(|prefix| "kmgt".find(prefix)).map_or(0, |place| place as i32 + 1);
+    let number = not_negative(&number[..number.len() - usize::from(power > 0)])
+        .map_err(|_| "expected an amount, such as 4096, 512M or 2G")?;
+    Ok((number * 1024_f64.powi(power)) as u64)
+}
+
+pub fn seconds(text: &str) -> Outcome<Duration> {
+    Ok(Duration::try_from_secs_f64(finite(text)?)
+        .ok()
+        .filter(|time| !time.is_zero())
+        .ok_or("expected seconds above 0")?)
 }
 
 /// A parser of the numbers in `range`.

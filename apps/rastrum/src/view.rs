@@ -19,13 +19,13 @@ pub struct View {
     /// Open the gallery at this scene; `rastrum demos` lists them
     #[arg(long, value_name = "NAME", value_parser = rastrum_gallery::find, conflicts_with = "files")]
     demo: Option<&'static Entry>,
-    #[command(flatten)]
-    loading: Loading,
     /// Start with this variant of each model's materials, by its number from 0 or its name
     #[arg(long, value_name = "N|NAME", requires = "files")]
     variant: Option<String>,
     #[command(flatten)]
     appearance: Appearance,
+    #[command(flatten)]
+    loading: Loading,
 }
 
 impl View {
@@ -35,7 +35,11 @@ impl View {
                 "the gallery's scenes have a look of their own: name a model, or change it with the keys",
             );
         }
-        let (settings, loading) = (self.appearance.applied_to(Settings::default())?, self.loading.options());
+        self.appearance.check_strays(&self.files);
+        let (settings, loading) = (
+            self.appearance.applied_to(Settings::default(), &self.loading.limits())?,
+            self.loading.options(),
+        );
         let viewer = Viewer { files: self.files, demo: self.demo, loading, settings, variant: self.variant };
         viewer.run(&StandardStreams).map_err(|error| match error.downcast_ref() {
             Some(rastrum_window::Error::NoDisplay(_)) => {

@@ -1,7 +1,7 @@
 //! The ways to choose cameras.
 
 use rastrum_math::{Camera, DVec3, UVec2};
-use rastrum_scene::{Framing, Scene, Viewpoint};
+use rastrum_scene::{Framing, NamedCamera, Scene, Viewpoint};
 
 use crate::choose;
 use rastrum_io::Cause;
@@ -15,10 +15,13 @@ pub struct View {
     pub size: UVec2,
 }
 
-/// From where a scene is seen. The default is one three-quarter view.
-#[derive(Clone, Debug, PartialEq)]
+/// From where a scene is seen.
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Aim {
+    /// From the three-quarter view, or from another corner if that one shows nothing: see [`Scene::best_viewpoint`].
+    #[default]
+    Best,
     /// From each of these sides, and all from the one distance at which the scene just fits.
     Around(Vec<Viewpoint>),
     /// From a place in the world.
@@ -34,20 +37,18 @@ pub enum Aim {
     Given(Vec<View>),
 }
 
-impl Default for Aim {
-    fn default() -> Self {
-        Self::Around(vec![Viewpoint::default()])
-    }
-}
-
 impl Aim {
     /// How many views there are.
     pub fn count(&self) -> usize {
         match self {
             Self::Around(viewpoints) => viewpoints.len(),
-            Self::From { .. } | Self::Own(_) => 1,
+            Self::Best | Self::From { .. } | Self::Own(_) => 1,
             Self::Given(views) => views.len(),
         }
+    }
+
+    pub(crate) fn own_camera<'a>(scene: &'a Scene, wanted: &str) -> Result<&'a NamedCamera, Cause> {
+        Ok(&scene.cameras[choose("camera", wanted, scene.cameras.iter().map(|own| own.name.as_str()))?])
     }
 
     /// The views of `scene`.
@@ -57,6 +58,7 @@ impl Aim {
     pub fn views(&self, scene: &Scene, framing: &Framing, size: UVec2) -> Result<Vec<View>, Cause> {
         let sized = |camera| View { camera, size };
         Ok(match self {
+            Self::Best => vec![sized(scene.frame(scene.best_viewpoint(), framing, size))],
             Self::Around(viewpoints) => {
                 let fit = scene.fit(viewpoints, framing, size);
                 viewpoints.iter().map(|&viewpoint| sized(fit.camera(viewpoint))).collect()
@@ -68,10 +70,7 @@ impl Aim {
                 }
                 vec![sized(scene.camera_at(eye, target, framing))]
             }
-            Self::Own(wanted) => {
-                let names = scene.cameras.iter().map(|own| own.name.as_str());
-                vec![sized(scene.cameras[choose("camera", wanted, names)?].camera)]
-            }
+            Self::Own(wanted) => vec![sized(Self::own_camera(scene, wanted)?.for_size(size))],
             Self::Given(views) => {
                 views.iter().map(|view| View { camera: scene.fit_depth(view.camera), ..*view }).collect()
             }

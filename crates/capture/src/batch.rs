@@ -1,17 +1,16 @@
 //! One job for many model files.
 
 use std::collections::{HashMap, HashSet};
-use std::convert::Infallible;
 use std::fs;
 use std::path::{self, Component, Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rastrum_mesh::Topology;
-
-use crate::in_flight::for_each_picture;
-use crate::{OutputPattern, RenderJob};
+use crate::in_flight::for_each_model;
+use crate::job::Bounds;
+use crate::{OutputPattern, RenderJob, available_memory};
 use rastrum_io::folder_of;
-use rastrum_io::{Cause, Error, Format, Inputs, LoadOptions, Loaded, load};
+use rastrum_io::{Cause, Error, Format, Inputs, LoadOptions, OutputFile, load};
 
 /// Files of more bytes keep every core busy by themselves, and are loaded one at a time to save memory.
 const LARGE: u64 = 16 << 20;
@@ -28,13 +27,22 @@ pub enum Event {
 }
 
 /// A model, and where its files go.
-type Task<'a> = (&'a Path, OutputPattern);
+struct Task<'a> {
+    model: &'a Path,
+    output: OutputPattern,
+    /// What has been reported, so that a second try says nothing twice.
+    drawn: AtomicUsize,
+    warnings: Mutex<HashSet<String>>,
+}
 
 impl RenderJob {
     /// Loads, poses and saves each of `models`, several at once, and returns how many failed.
     ///
     /// One that fails does not stop the others. Nor does an output ever replace one of `inputs`, a model, a file
     /// that any of the models names, or the output of another: the model that would do so fails.
+    ///
+    /// All keep within `options.allowance`. If that has no bound on memory, it gets [`available_memory`]. A model that
+    /// finds no room beside others is tried again with fewer, and fails only if it does not fit alone.
     ///
     /// # Errors
     /// Before any work, if the size is past the limit, or `output` does not suit the product or the number of models.
@@ -62,54 +70,112 @@ impl RenderJob {
             report(model, Event::Progress(self.aim.count() - drawn));
         };
 
-        let (mut tasks, mut owners) = (Vec::<Task>::new(), HashMap::new());
+        let mut options = options.clone();
+        if options.allowance.memory.total().is_none() {
+            options.allowance.memory = available_memory(None);
+        }
+        let (mut tasks, mut owners, mut writable) = (Vec::<Task>::new(), HashMap::new(), HashSet::new());
         for model in models {
-            match self.claim(model, output, &mut owners) {
-                Ok(output) => tasks.push((model, output)),
+            match self.claim(model, output, &mut owners, &mut writable) {
+                Ok(output) => {
+                    tasks.push(Task { model, output, drawn: AtomicUsize::new(0), warnings: Mutex::default() })
+                }
                 Err(error) => fail(model, error, 0),
             }
         }
         inputs.extend(models);
         if models.len() > 1 {
-            protect_references(models, owners.keys(), options, &mut inputs);
+            protect_references(models, owners.keys(), || self.timed(&options), &mut inputs);
         }
 
-        let work = |(model, output): &Task| {
-            let drawn = AtomicUsize::new(0);
-            let count = || {
-                drawn.fetch_add(1, Relaxed);
-                report(model, Event::Progress(1));
-            };
-            let outcome = self
-                .load(model, options, &|warning| report(model, Event::Warning(warning)))
-                .and_then(|mut loaded| {
-                    // Only the inputs that are in the way are passed on, as a batch may have very many.
-                    loaded.inputs.extend(
-                        self.paths(output)
-                            .iter()
-                            .map(|path| resolved(path))
-                            .filter(|path| inputs.contains(path)),
-                    );
-                    self.save(&loaded.scene, output, &loaded.inputs, &count)
-                });
-            outcome.unwrap_or_else(|error| fail(model, error, drawn.into_inner()));
+        let (large, mut small): (Vec<_>, Vec<_>) =
+            tasks.iter().partition(|task| fs::metadata(task.model).is_ok_and(|file| file.len() > LARGE));
+        // Gives back those that should be tried with less in flight.
+        let round = |tasks: &[&Task], workers: usize, jobs: usize| {
+            let crowded_out = Mutex::new(Vec::new());
+            for_each_model(tasks.len(), workers, &|nth| {
+                let (task, options) = (tasks[nth], self.timed(&options));
+                let bounds = Bounds {
+                    options: &options,
+                    jobs: if workers > 1 && tasks.len() > 1 { jobs.min(2) } else { jobs },
+                };
+                let Err(error) = Cause::of_panic(|| self.run_task(task, bounds, &inputs, report))
+                    .map_err(Error::from)
+                    .flatten()
+                else {
+                    return;
+                };
+                let error = match (error.cause(), self.timeout) {
+                    (cause, _) if cause.is_out_of_memory() && jobs > 1 => {
+                        return crowded_out.lock().iter_mut().for_each(|list| list.push(nth));
+                    }
+                    (Cause::Cancelled, Some(timeout)) if options.allowance.cancel.is_overdue() => {
+                        Cause::Timeout(timeout).in_file(task.model)
+                    }
+                    _ => error,
+                };
+                fail(task.model, error, task.drawn.load(Relaxed));
+            });
+            crowded_out.into_inner().unwrap_or_default()
         };
-        let (large, small): (Vec<_>, Vec<_>) =
-            tasks.iter().partition(|(model, _)| fs::metadata(model).is_ok_and(|file| file.len() > LARGE));
-        let Ok(()) = for_each_picture(small.len(), self.size, |_, nth| {
-            work(small[nth]);
-            Ok::<_, Infallible>(())
-        });
-        large.into_iter().for_each(work);
+        let mut jobs = self.jobs.map_or(rayon::current_num_threads(), usize::from);
+        let large: Vec<_> = round(&large, 1, jobs).into_iter().map(|nth| large[nth]).collect();
+        while !small.is_empty() {
+            small = round(&small, jobs, jobs).into_iter().map(|nth| small[nth]).collect();
+            jobs = (jobs / 4).max(1);
+        }
+        round(&large, 1, 1);
         Ok(failures.into_inner())
     }
 
-    /// Makes `model` the owner of its outputs, unless one has an owner already.
+    /// `options`, with the time limit running from now.
+    fn timed(&self, options: &LoadOptions) -> LoadOptions {
+        let mut options = options.clone();
+        if let Some(timeout) = self.timeout {
+            options.allowance.cancel = options.allowance.cancel.with_timeout(timeout);
+        }
+        options
+    }
+
+    fn run_task(
+        &self,
+        task: &Task,
+        bounds: Bounds,
+        inputs: &Inputs,
+        report: &(dyn Fn(&Path, Event) + Sync),
+    ) -> Result<(), Error> {
+        let Task { model, output, drawn, warnings } = task;
+        let warn = |warning: String| {
+            if warnings.lock().is_ok_and(|mut said| said.insert(warning.clone())) {
+                report(model, Event::Warning(warning));
+            }
+        };
+        let drawn_now = AtomicUsize::new(0);
+        let count = || {
+            let views = drawn_now.fetch_add(1, Relaxed) + 1;
+            let news = views.saturating_sub(drawn.fetch_max(views, Relaxed));
+            if news > 0 {
+                report(model, Event::Progress(news));
+            }
+        };
+        let _lock = self.lock(output)?;
+        let mut loaded = load(model, bounds.options)?;
+        loaded.warnings.iter().for_each(|warning| warn(warning.to_string()));
+        self.pose(&mut loaded.scene).map_err(|cause| cause.in_file(model))?;
+        // Only the inputs that are in the way are passed on, as a batch may have very many.
+        loaded.inputs.extend(
+            self.paths(output).iter().map(|path| resolved(path)).filter(|path| inputs.contains(path)),
+        );
+        self.save_locked(&loaded.scene, output, &loaded.inputs, bounds, &count, &warn)
+    }
+
+    /// Makes `model` the owner of its outputs, unless one has an owner already or cannot be written.
     fn claim<'a>(
         &self,
         model: &'a Path,
         output: &OutputPattern,
         owners: &mut HashMap<PathBuf, &'a Path>,
+        writable: &mut HashSet<PathBuf>,
     ) -> Result<OutputPattern, Error> {
         // A file that is no model, as a wildcard may bring, must not take the name from one that is.
         Format::of_path(model)?;
@@ -125,22 +191,12 @@ impl RenderJob {
             );
             return Err(Cause::Invalid(message).in_file(path));
         }
+        for path in paths.iter().take(1).filter(|path| !writable.contains(folder_of(path))) {
+            OutputFile::check(path)?;
+        }
+        writable.extend(paths.first().map(|path| folder_of(path).into()));
         owners.extend(keys.into_iter().map(|key| (key, model)));
         Ok(output)
-    }
-
-    /// The model, posed and with its images decoded.
-    fn load(&self, model: &Path, options: &LoadOptions, warn: &dyn Fn(String)) -> Result<Loaded, Error> {
-        let mut loaded = load(model, options)?;
-        loaded.warnings.iter().for_each(|warning| warn(warning.to_string()));
-        let scene = &mut loaded.scene;
-        self.pose(scene).map_err(|cause| cause.in_file(model))?;
-        scene.prepare(&self.settings).into_iter().for_each(warn);
-        let topologies = [Topology::Triangles, Topology::Lines, Topology::Points];
-        if topologies.into_iter().all(|topology| scene.primitive_count(topology) == 0) {
-            warn("there is nothing to draw".into());
-        }
-        Ok(loaded)
     }
 }
 
@@ -149,20 +205,19 @@ impl RenderJob {
 fn protect_references<'a>(
     models: &[PathBuf],
     outputs: impl Iterator<Item = &'a PathBuf>,
-    options: &LoadOptions,
+    options: impl Fn() -> LoadOptions,
     inputs: &mut Inputs,
 ) {
     let in_use: HashSet<&Path> =
         outputs.filter(|path| path.exists()).flat_map(|path| path.ancestors()).collect();
     let holds_output = |folder: &Path| in_use.contains(case_folded(resolved(folder)).as_path());
-    let all_reach = options.allowed_folders.iter().any(|folder| holds_output(folder));
-    let quick = LoadOptions { guess_normals: false, ..options.clone() };
+    let all_reach = options().allowed_folders.iter().any(|folder| holds_output(folder));
     for model in
         models.iter().filter(|model| Format::of_path(model).is_ok_and(|format| format != Format::Stl))
     {
         let reaches =
             all_reach || holds_output(folder_of(model)) || holds_output(folder_of(&resolved(model)));
-        if reaches && let Ok(loaded) = load(model, &quick) {
+        if reaches && let Ok(loaded) = load(model, &LoadOptions { guess_normals: false, ..options() }) {
             inputs.extend(loaded.inputs.iter());
         }
     }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use rastrum_math::{Camera, DAffine3, DMat3, DQuat, DVec3, Projection, dvec2, dvec3, uvec2};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::View;
 use rastrum_io::{Cause, Error, Limits, read_text};
@@ -21,14 +22,18 @@ enum Lens {
     Orthographic,
 }
 
+/// The names under which programs save each part of a view.
+const INTRINSICS: &[&str] = &["K", "camera_matrix", "cameraMatrix", "mtx"];
+const ROTATION: &[&str] = &["R", "rvec"];
+const TRANSLATION: &[&str] = &["t", "T", "tvec"];
+const COEFFICIENTS: &[&str] =
+    &["d", "k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2", "kc", "coeffs", "radial", "tangential"];
+
 /// One view. A point `X` of the world is at `R X + t` in the camera's space. Matrices are lists of rows.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Calibration {
-    #[serde(deserialize_with = "whole")]
     width: u32,
-    #[serde(deserialize_with = "whole")]
     height: u32,
-    #[serde(default)]
     projection: Lens,
     #[serde(rename = "K")]
     intrinsics: [[f64; 3]; 3],
@@ -36,16 +41,31 @@ pub(crate) struct Calibration {
     rotation: [[f64; 3]; 3],
     #[serde(rename = "t")]
     translation: [f64; 3],
-    /// Read only so that a lens with distortion is not taken for one without.
-    #[serde(default, skip_serializing, alias = "dist", alias = "distCoeffs", alias = "dist_coeffs")]
-    distortion: Vec<f64>,
 }
 
-/// Takes `640.0` too, as a script that keeps a size among floats writes it.
-fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let number = f64::deserialize(deserializer)?;
-    let refusal = || de::Error::invalid_value(de::Unexpected::Float(number), &"a whole number of pixels");
-    Some(number as u32).filter(|&whole| f64::from(whole) == number).ok_or_else(refusal)
+/// The numbers in `json`, in lists of any shape or in the `data` of one of OpenCV's matrices.
+fn numbers(json: &Value) -> Vec<f64> {
+    match json {
+        Value::Array(entries) => entries.iter().flat_map(numbers).collect(),
+        Value::Object(fields) => {
+            fields.get("data").map_or_else(|| fields.values().flat_map(numbers).collect(), numbers)
+        }
+        other => other.as_f64().into_iter().collect(),
+    }
+}
+
+/// Refuses a lens with distortion, so that it is not taken for one without.
+fn check_undistorted(json: &Map<String, Value>) -> Result<(), Cause> {
+    let is_distortion =
+        |name: &str| name.replace("distance", "").contains("dist") || COEFFICIENTS.contains(&name);
+    match json.iter().find(|(name, value)| {
+        is_distortion(&name.to_lowercase()) && numbers(value).iter().any(|&number| number != 0.0)
+    }) {
+        Some((name, _)) => {
+            Err(Cause::unsupported(format_args!("lens distortion cannot be drawn, and {name} is not zero")))
+        }
+        None => Ok(()),
+    }
 }
 
 impl From<&View> for Calibration {
@@ -60,12 +80,45 @@ impl From<&View> for Calibration {
             intrinsics: [[scale.x, 0.0, center.x], [0.0, scale.y, center.y], [0.0, 0.0, 1.0]],
             rotation: (FLIP * view.matrix3).transpose().to_cols_array_2d(),
             translation: (FLIP * view.translation).into(),
-            distortion: Vec::new(),
         }
     }
 }
 
 impl Calibration {
+    fn read(json: &Map<String, Value>) -> Result<Self, Cause> {
+        check_undistorted(json)?;
+        let field = |names: &[&str]| {
+            let found = names.iter().find_map(|&name| json.get(name));
+            found.map(numbers).ok_or_else(|| Cause::invalid(format_args!("missing field `{}`", names[0])))
+        };
+        let wrong = |name: &str, what: &str| Cause::invalid(format_args!("{name} must be {what}"));
+        // A script that keeps a size among floats writes 640.0.
+        let side = |name| match field(&[name])?[..] {
+            [number] if f64::from(number as u32) == number => Ok(number as u32),
+            _ => Err(wrong(name, "a whole number of pixels")),
+        };
+        let rows =
+            |numbers: Vec<f64>| Some(DMat3::from_cols_array(&numbers.try_into().ok()?).to_cols_array_2d());
+        let rotation = match field(ROTATION)?[..] {
+            // Rodrigues' vector: the axis, times the angle.
+            [x, y, z] => {
+                Some(DMat3::from_quat(DQuat::from_scaled_axis(dvec3(x, y, z))).transpose().to_cols_array_2d())
+            }
+            ref matrix => rows(matrix.into()),
+        };
+        Ok(Self {
+            width: side("width")?,
+            height: side("height")?,
+            projection: json
+                .get("projection")
+                .map_or(Ok(Lens::default()), Lens::deserialize)
+                .map_err(Cause::invalid)?,
+            intrinsics: rows(field(INTRINSICS)?).ok_or_else(|| wrong("K", "a matrix of 3x3"))?,
+            rotation: rotation.ok_or_else(|| wrong("R", "a matrix of 3x3, or a rotation vector"))?,
+            translation: field(TRANSLATION)?.try_into().map_err(|_| wrong("t", "3 numbers"))?,
+        })
+    }
+
     fn view(&self, limits: &Limits) -> Result<View, Cause> {
         let size = uvec2(self.width, self.height);
         limits.check_picture(size)?;
@@ -79,9 +132,6 @@ impl Calibration {
                 ));
             }
         };
-        if self.distortion.iter().any(|&coefficient| coefficient != 0.0) {
-            return Err(Cause::unsupported("lens distortion cannot be drawn"));
-        }
         // Rows read as columns give the inverse.
         let to_world = DMat3::from_cols_array_2d(&self.rotation);
         if !((to_world * to_world.transpose()).abs_diff_eq(DMat3::IDENTITY, SLACK)
@@ -116,9 +166,12 @@ fn parse(json: &str, limits: &Limits) -> Result<Vec<View>, Cause> {
     #[derive(Deserialize)]
     #[serde(expecting = "an object with a list of \"views\"")]
     struct File {
-        views: Vec<Calibration>,
+        views: Vec<Map<String, Value>>,
+        #[serde(flatten)]
+        shared: Map<String, Value>,
     }
-    let File { views } = serde_json::from_str(json).map_err(Cause::invalid)?;
+    let File { views, shared } = serde_json::from_str(json).map_err(Cause::invalid)?;
+    check_undistorted(&shared)?;
     if views.is_empty() {
         return Err(Cause::invalid("the list of views is empty"));
     }
@@ -130,6 +183,8 @@ fn parse(json: &str, limits: &Limits) -> Result<Vec<View>, Cause> {
     views
         .iter()
         .enumerate()
-        .map(|(nth, view)| view.view(limits).map_err(|cause| numbered(nth, cause)))
+        .map(|(nth, view)| {
+            Calibration::read(view).and_then(|view| view.view(limits)).map_err(|cause| numbered(nth, cause))
+        })
         .collect()
 }

@@ -1,17 +1,17 @@
 //! A folder of views, with what was measured in them and their cameras.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rastrum_scene::{Canvas, Channel, Format, Lighting, Renderer, Viewpoint};
+use rastrum_scene::{Canvas, Channel, Format, Renderer};
 use serde::Serialize;
 
 use crate::cameras::Calibration;
 use crate::in_flight::for_each_picture;
-use crate::job::Session;
 use crate::pattern::numbered;
+use crate::session::Session;
 use crate::{View, not_drawn};
 use rastrum_io::{Cause, Error, OutputFile, save_npy};
 
@@ -82,12 +82,39 @@ impl Channels {
     }
 }
 
-impl Session<'_> {
-    pub(crate) fn save_data_set(mut self, folder: &Path, channels: Channels) -> Result<(), Error> {
-        // A surface must be lit alike in every view, so the studio does not follow the camera.
-        if let Lighting::Studio { turn: turn @ None } = &mut self.settings.lighting {
-            *turn = Some(Viewpoint::default().turn(self.scene.up));
+/// Keeps other runs out of a folder, until it is dropped or the process ends.
+pub(crate) struct FolderLock {
+    _folder: Option<File>,
+    /// The folder, if it was made for the lock. It goes again if nothing comes into it.
+    made: Option<PathBuf>,
+}
+
+impl FolderLock {
+    pub fn new(path: &Path) -> Result<Self, Error> {
+        let is_new = !path.exists();
+        fs::create_dir_all(path).map_err(|error| Cause::from(error).in_file(path))?;
+        // Some systems cannot open or lock a folder, and must do without.
+        let folder = File::open(path).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = folder.as_ref().map(File::try_lock) {
+            return Err(Cause::invalid("another run is writing a data set into this folder").in_file(path));
         }
+        Ok(Self { _folder: folder, made: is_new.then(|| path.into()) })
+    }
+}
+
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        self.made.iter().for_each(|folder| _ = fs::remove_dir(folder));
+    }
+}
+
+impl Session<'_> {
+    pub(crate) fn save_data_set(
+        &self,
+        renderers: Vec<Renderer>,
+        folder: &Path,
+        channels: Channels,
+    ) -> Result<(), Error> {
         // The index comes last, and an older one goes first: a folder that has one is complete.
         let index_path = folder.join(INDEX);
         let failed = |error: io::Error| Cause::from(error).in_file(&index_path);
@@ -95,7 +122,7 @@ impl Session<'_> {
         if let Ok(older) = fs::canonicalize(&index_path) {
             fs::remove_file(older).map_err(failed)?;
         }
-        for_each_picture(self.views.len(), self.largest(), |renderer, nth| {
+        for_each_picture(self.views.len(), renderers, |renderer, nth| {
             let mut arrays = Vec::new();
             for Layer { name, channel, .. } in channels.layers(nth, self.views.len()) {
                 match channel {

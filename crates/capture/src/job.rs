@@ -1,15 +1,17 @@
 //! What to make of one scene.
 
-use std::path::{Path, PathBuf};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::Duration;
 
 use rastrum_math::UVec2;
-use rastrum_scene::{
-    Canvas, Format, Framing, Progress, Renderer, Scene, Settings, Shading, Target, ToneMap, Up,
-};
+use rastrum_scene::{Framing, Progress, Scene, Settings, Up};
 
-use crate::in_flight::for_each_picture;
-use crate::{Aim, Channels, OutputPattern, View, choose, not_drawn};
-use rastrum_io::{Animation, AnimationFormat, Cause, Error, Inputs, LinearPicture, Picture, PictureFormat};
+use crate::data_set::FolderLock;
+use crate::session::Session;
+use crate::{Aim, Channels, OutputPattern, View, choose};
+use rastrum_io::{AnimationFormat, Cause, Error, Inputs, LoadOptions, OutputFile, PictureFormat};
 
 /// What a [`RenderJob`] writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +57,8 @@ pub struct RenderJob {
     pub framing: Framing,
     /// The pictures' width and height.
     pub size: UVec2,
+    /// Whether a picture through one of the scene's own cameras takes that camera's shape, within [`Self::size`].
+    pub fit_size: bool,
     /// How they are drawn.
     pub settings: Settings,
     /// Whether a scene that is fitted to the picture gets points of [`Scene::point_size`], as it does by default.
@@ -70,6 +74,18 @@ pub struct RenderJob {
     pub variant: Option<String>,
     /// Hears how slow pictures get on.
     pub progress: Progress,
+    /// For [`Self::run`]: how long each model may take, from its loading to its last file.
+    pub timeout: Option<Duration>,
+    /// The most models, or pictures of one model, that are in flight. By default there is one for each thread.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// What one scene's pictures must keep within.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds<'a> {
+    pub options: &'a LoadOptions,
+    /// The most pictures in flight.
+    pub jobs: usize,
 }
 
 impl Default for RenderJob {
@@ -86,6 +102,9 @@ impl Default for RenderJob {
             time: None,
             variant: None,
             progress: Progress::default(),
+            fit_size: false,
+            timeout: None,
+            jobs: None,
         }
     }
 }
@@ -114,7 +133,8 @@ impl RenderJob {
         Ok(())
     }
 
-    /// Draws `scene` as it is, and writes each file whole or not at all. `drawn` is called once for each view.
+    /// Draws `scene` as it is, and writes each file whole or not at all. `drawn` is called once for each view. It returns
+    /// warnings, as of a damaged image or a picture that shows nothing.
     ///
     /// # Errors
     /// If the output does not suit the product or is one of `inputs`, the scene cannot be drawn, or writing fails.
@@ -124,42 +144,77 @@ impl RenderJob {
         output: &OutputPattern,
         inputs: &Inputs,
         drawn: &(dyn Fn() + Sync),
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<String>, Error> {
+        self.save_within(scene, output, inputs, &LoadOptions::default(), drawn)
+    }
+
+    /// As [`Self::save`], within the allowance and the limit on work of `options`.
+    ///
+    /// # Errors
+    /// As for [`Self::save`], or if those run out.
+    pub fn save_within(
+        &self,
+        scene: &Scene,
+        output: &OutputPattern,
+        inputs: &Inputs,
+        options: &LoadOptions,
+        drawn: &(dyn Fn() + Sync),
+    ) -> Result<Vec<String>, Error> {
         self.check(output)?;
+        self.paths(output).first().map_or(Ok(()), OutputFile::check)?;
+        let (_lock, warnings) = (self.lock(output)?, Mutex::new(Vec::new()));
+        let bounds = Bounds { options, jobs: self.jobs.map_or(rayon::current_num_threads(), usize::from) };
+        let warn = |warning| {
+            warnings.lock().into_iter().zip([warning]).for_each(|(mut list, warning)| list.push(warning))
+        };
+        self.save_locked(scene, output, inputs, bounds, drawn, &warn)?;
+        Ok(warnings.into_inner().unwrap_or_default())
+    }
+
+    /// Keeps other runs out of a data set's folder.
+    pub(crate) fn lock(&self, output: &OutputPattern) -> Result<Option<FolderLock>, Error> {
+        matches!(self.product, Product::DataSet(_)).then(|| FolderLock::new(&output.path(0, 1))).transpose()
+    }
+
+    pub(crate) fn save_locked(
+        &self,
+        scene: &Scene,
+        output: &OutputPattern,
+        inputs: &Inputs,
+        bounds: Bounds,
+        drawn: &(dyn Fn() + Sync),
+        warn: &dyn Fn(String),
+    ) -> Result<(), Error> {
         if let Some(path) = self.paths(output).into_iter().find(|path| inputs.contains(path)) {
             return Err(Cause::ReplacesInput.in_file(path));
         }
-        let views = self.aim.views(scene, &self.framing, self.size)?;
-        let mut session = Session {
-            scene,
-            views,
-            settings: self.settings.clone(),
-            inputs,
-            drawn,
-            progress: &self.progress,
-        };
-        if self.fit_points
-            && matches!(self.aim, Aim::Around(_))
-            && !matches!(self.product, Product::DataSet(_))
-        {
-            session.settings.point_size = scene.point_size(self.size);
-        }
-        let count = session.views.len();
+        let session = Session::new(self, scene, inputs, drawn)?;
+        let (renderers, _room) = session.start(self, output, bounds, warn)?;
         match self.product {
-            Product::Pictures => for_each_picture(count, session.largest(), |renderer, nth| {
-                session.save_picture(renderer, nth, &output.path(nth, count))
-            }),
+            Product::Pictures => session.save_pictures(renderers, output),
             Product::Animation { frames_per_second } => {
-                session.save_animation(&output.path(0, 1), frames_per_second)
+                session.save_animation(renderers, &output.path(0, 1), frames_per_second)
             }
-            Product::DataSet(channels) => session.save_data_set(&output.path(0, 1), channels),
-        }
+            Product::DataSet(channels) => session.save_data_set(renderers, &output.path(0, 1), channels),
+        }?;
+        session.blank_warning().into_iter().for_each(warn);
+        Ok(())
+    }
+
+    /// The views of `scene`.
+    pub(crate) fn views(&self, scene: &Scene) -> Result<Vec<View>, Cause> {
+        let size = match &self.aim {
+            Aim::Own(wanted) if self.fit_size => Aim::own_camera(scene, wanted)?.size_within(self.size),
+            _ => self.size,
+        };
+        self.aim.views(scene, &self.framing, size)
     }
 
     /// Refuses an output whose name does not suit the product.
     pub(crate) fn check(&self, output: &OutputPattern) -> Result<(), Error> {
         let path = output.path(0, 1);
         let refuse = |message: &str| Err(Cause::invalid(message).in_file(&path));
+        output.check().map_err(|cause| cause.in_file(&path))?;
         let is_animation = AnimationFormat::of_path(&path).is_ok();
         match self.product {
             Product::Pictures if self.aim.count() > 1 && !output.numbers_frames() => {
@@ -193,66 +248,4 @@ impl RenderJob {
             Product::DataSet(channels) => channels.paths(&output.path(0, 1), count),
         }
     }
-}
-
-/// A job at work on one scene.
-pub(crate) struct Session<'a> {
-    pub scene: &'a Scene,
-    pub views: Vec<View>,
-    pub settings: Settings,
-    pub inputs: &'a Inputs,
-    drawn: &'a (dyn Fn() + Sync),
-    progress: &'a Progress,
-}
-
-impl Session<'_> {
-    /// A size that holds each view's.
-    pub fn largest(&self) -> UVec2 {
-        self.views.iter().map(|view| view.size).fold(UVec2::ZERO, UVec2::max)
-    }
-
-    pub fn save_picture(&self, renderer: &mut Renderer, nth: usize, path: &Path) -> Result<(), Error> {
-        let View { camera, size } = self.views[nth];
-        let (mut settings, mut format) = (self.settings.clone(), Format::Rgba8Srgb);
-        match PictureFormat::of_path(path)? {
-            PictureFormat::Exr if settings.shading == Shading::Pbr => {
-                (settings.tone_map, format) = (ToneMap::None, Format::Rgba32Float)
-            }
-            // Drawn over white, it is blended as on any other background.
-            PictureFormat::Jpeg => settings.background = over_white(settings.background),
-            _ => {}
-        }
-        let mut canvas = Canvas::new(size, format).map_err(|error| not_drawn(error.into()))?;
-        renderer.set_progress(self.progress.clone());
-        renderer.render(self.scene, &camera, &settings, canvas.target()).map_err(not_drawn)?;
-        match format {
-            Format::Rgba32Float => LinearPicture { size, rgba: canvas.floats() }.save(path, self.inputs)?,
-            _ => Picture { size, rgba: canvas.bytes() }.save(path, self.inputs)?,
-        }
-        (self.drawn)();
-        Ok(())
-    }
-
-    fn save_animation(&self, path: &Path, frames_per_second: u16) -> Result<(), Error> {
-        let (size, mut renderer) = (self.largest(), Renderer::new());
-        if self.views.iter().any(|view| view.size != size) {
-            return Err(Cause::invalid("an animation's views must all have one size").in_file(path));
-        }
-        renderer.set_progress(self.progress.clone());
-        let has_alpha = self.settings.background[3] < u8::MAX && !self.settings.shows_environment;
-        let animation = Animation { size, frames: self.views.len() as u32, frames_per_second, has_alpha };
-        animation.save(path, self.inputs, |frame, pixels| {
-            let target =
-                Target::new(pixels, size, Format::Rgba8Srgb).map_err(|error| not_drawn(error.into()))?;
-            let camera = &self.views[frame as usize].camera;
-            renderer.render(self.scene, camera, &self.settings, target).map_err(not_drawn)?;
-            (self.drawn)();
-            Ok(())
-        })
-    }
-}
-
-fn over_white([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
-    [red, green, blue, u8::MAX]
-        .map(|value| u8::MAX - (f32::from(u8::MAX - value) * f32::from(alpha) / 255.0).round() as u8)
 }

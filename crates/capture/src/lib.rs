@@ -8,7 +8,9 @@ mod data_set;
 mod illumination;
 mod in_flight;
 mod job;
+mod memory;
 mod pattern;
+mod session;
 
 pub use aim::{Aim, View};
 pub use batch::Event;
@@ -17,11 +19,20 @@ pub use cameras::read_cameras;
 pub use data_set::Channels;
 pub use illumination::{Illumination, Surroundings};
 pub use job::{Product, RenderJob};
+pub use memory::{address_limit, available_memory};
 pub use pattern::OutputPattern;
 pub use rastrum_io::{Cause, Error};
 
 fn not_drawn(error: rastrum_scene::Error) -> Error {
-    Cause::invalid(error).into()
+    use rastrum_scene::raster::Error::{Cancelled, OutOfMemory};
+    Error::from(match error {
+        rastrum_scene::Error::Memory(shortage) => shortage.into(),
+        rastrum_scene::Error::Raster(Cancelled) => Cause::Cancelled,
+        rastrum_scene::Error::Raster(OutOfMemory(_)) => {
+            std::io::Error::new(std::io::ErrorKind::OutOfMemory, error).into()
+        }
+        _ => Cause::invalid(error),
+    })
 }
 
 /// The place among `names` that `wanted` gives: a number from 0, or else a name.

@@ -19,6 +19,8 @@ pub struct OutputPattern(Vec<Piece>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Piece {
     Text(OsString),
+    /// What has been filled in.
+    Name(OsString),
     Stem,
     Extension,
     Parent,
@@ -33,7 +35,7 @@ const WORDS: [(&str, Piece); 4] = [
 ];
 
 impl OutputPattern {
-    /// Finds the words in `path`. Other braces are plain text, as is a path that is not Unicode.
+    /// Finds the words in `path`. A path that is not Unicode is plain text.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let Some(mut rest) = path.to_str() else { return Self(vec![Piece::Text(path.into())]) };
@@ -51,6 +53,48 @@ impl OutputPattern {
         Self(pieces)
     }
 
+    /// Refuses what is far more likely a slip than part of a new name.
+    pub(crate) fn check(&self) -> Result<(), Cause> {
+        let texts = self
+            .0
+            .iter()
+            .filter_map(|piece| if let Piece::Text(text) = piece { text.to_str() } else { None });
+        // What is there already is meant as it is.
+        let exists = |text: &str, end: usize| {
+            Path::new(&text[..text[end..].find(['/', '\\']).map_or(text.len(), |slash| end + slash)]).is_dir()
+        };
+        for text in texts {
+            for (start, opening) in text.match_indices(['{', '%']).filter(|&(start, _)| !exists(text, start))
+            {
+                let rest = &text[start + 1..];
+                let word = rest.split(['}', ':', '.', '/']).next().unwrap_or_default();
+                if opening == "{"
+                    && word.chars().all(|letter| letter.is_ascii_alphabetic() || "_ ".contains(letter))
+                {
+                    let (slip, words) =
+                        (rest.split_inclusive('}').next().unwrap_or_default(), WORDS.map(|(word, _)| word));
+                    return Err(Cause::invalid(format_args!(
+                        "{{{slip} is none of the words {}",
+                        words.join(", ")
+                    )));
+                }
+                let after_width = rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
+                if opening == "%"
+                    && (after_width.starts_with("d.")
+                        || (rest.starts_with('0') && after_width.starts_with("d_")))
+                {
+                    return Err(Cause::invalid("pictures are numbered by {frame}, not by %d"));
+                }
+            }
+        }
+        match self.0.first() {
+            Some(Piece::Text(text)) if Path::new(text).starts_with("~") && !Path::new("~").exists() => {
+                Err(Cause::invalid("the shell has not put the home folder in place of ~; write $HOME"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether it has `{frame}`.
     pub fn numbers_frames(&self) -> bool {
         self.0.contains(&Piece::Frame)
@@ -58,7 +102,7 @@ impl OutputPattern {
 
     /// Whether it has any of the other words.
     pub(crate) fn names_models(&self) -> bool {
-        self.0.iter().any(|piece| !matches!(piece, Piece::Text(_) | Piece::Frame))
+        self.0.iter().any(|piece| !matches!(piece, Piece::Text(_) | Piece::Name(_) | Piece::Frame))
     }
 
     /// The pattern with the names of `model` filled in, as plain text.
@@ -86,7 +130,7 @@ impl OutputPattern {
                 name if name == "." || name == ".." => {
                     Err(Cause::invalid("its name cannot be part of an output's").in_file(model))
                 }
-                name => Ok(Piece::Text(name)),
+                name => Ok(Piece::Name(name)),
             }
         });
         Ok(Self(filled.collect::<Result<_, _>>()?))
@@ -96,7 +140,7 @@ impl OutputPattern {
     pub fn path(&self, frame: usize, frames: usize) -> PathBuf {
         let number = numbered(frame, frames);
         let pieces = self.0.iter().map(|piece| match piece {
-            Piece::Text(text) => text,
+            Piece::Text(text) | Piece::Name(text) => text,
             Piece::Frame => OsStr::new(&number),
             other => OsStr::new(WORDS.iter().find(|(_, piece)| piece == other).map_or("", |(word, _)| word)),
         });

@@ -2,9 +2,15 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rastrum_math::Shortage;
 
 use crate::{Format, Limit};
+
+const PANICKED: &str = "it met a fault in rastrum or a decoder";
 
 /// A failure to read or write, shown as `file: cause`.
 ///
@@ -66,6 +72,15 @@ pub enum Cause {
         /// Why it was not read.
         problem: String,
     },
+    /// It does not fit its [`MemoryBudget`](rastrum_math::MemoryBudget).
+    #[error(transparent)]
+    Memory(#[from] Shortage),
+    /// Its [`Cancel`](rastrum_math::Cancel) stopped the work.
+    #[error("the work was cancelled")]
+    Cancelled,
+    /// The work took longer than this.
+    #[error("it is past the time limit of {} s", .0.as_secs_f64())]
+    Timeout(Duration),
     /// Writing it would replace a file that was read.
     #[error("the output would replace an input; choose another name")]
     ReplacesInput,
@@ -80,6 +95,26 @@ impl Cause {
     /// [`Self::Invalid`], with this message.
     pub fn invalid(message: impl Display) -> Self {
         Self::Invalid(message.to_string())
+    }
+
+    /// Whether the budget or the system had too little memory.
+    pub fn is_out_of_memory(&self) -> bool {
+        match self {
+            Self::Io(error) => error.kind() == io::ErrorKind::OutOfMemory,
+            other => matches!(other, Self::Memory(_)),
+        }
+    }
+
+    /// The result of `work`, or the message of its panic: a fault in a decoder should cost only the file that it met.
+    ///
+    /// # Errors
+    /// If `work` panics.
+    pub fn of_panic<T>(work: impl FnOnce() -> T) -> Result<T, Self> {
+        panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+            let message =
+                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            Self::invalid(format_args!("{PANICKED}: {}", message.unwrap_or("there is no message")))
+        })
     }
 
     /// [`Self::Unsupported`], with this message.

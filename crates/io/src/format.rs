@@ -30,6 +30,16 @@ impl Format {
         by_extension(path.as_ref(), "model", &all.map(|format| (format.extension(), format)))
     }
 
+    /// The axis that is up in such files, if they have one.
+    #[cfg(feature = "scene")]
+    pub fn up(self) -> Option<rastrum_scene::Up> {
+        match self {
+            Self::Gltf | Self::Glb => Some(rastrum_scene::Up::Y),
+            Self::Stl => Some(rastrum_scene::Up::Z),
+            Self::Obj | Self::Ply => None,
+        }
+    }
+
     /// The extension of such files, without the dot.
     pub fn extension(self) -> &'static str {
         match self {

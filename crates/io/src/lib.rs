@@ -4,6 +4,7 @@
 // From the bottom up: each of these groups imports only those before it, and no format imports another.
 mod error;
 mod format;
+mod identity;
 mod input;
 mod limits;
 mod memory;
@@ -39,6 +40,6 @@ pub use pictures::{
 };
 #[cfg(feature = "scene")]
 pub use scene::{
-    AnimationInfo, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode, load,
-    load_bytes, load_environment, load_with, save,
+    AnimationInfo, Conversion, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode,
+    load, load_bytes, load_environment, load_with, save,
 };

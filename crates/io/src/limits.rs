@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use rastrum_math::UVec2;
+use rastrum_math::{Cancel, Reservation, UVec2};
 
 use crate::Cause;
 
@@ -30,6 +30,8 @@ pub struct Limits {
     pub lights: u64,
     /// Width or height of a picture that is drawn.
     pub picture_side: u64,
+    /// The work of one picture, as `rastrum_scene::Cost` counts it. Jobs check it before they draw.
+    pub work: u64,
 }
 
 impl Default for Limits {
@@ -44,6 +46,7 @@ impl Default for Limits {
             primitives: 1_000_000_000,
             lights: 4096,
             picture_side: 16_384,
+            work: 60_000_000_000,
         }
     }
 }
@@ -60,7 +63,39 @@ impl Limits {
         self.check(Limit::PictureSide, size.max_element().into())
     }
 
-    pub(crate) fn check(&self, limit: Limit, found: u64) -> Result<(), Cause> {
+    /// Each field, after its name.
+    pub fn fields_mut(&mut self) -> [(&'static str, &mut u64); 10] {
+        let Self {
+            file_bytes,
+            texture_side,
+            texels,
+            mesh_bytes,
+            node_depth,
+            instances,
+            primitives,
+            lights,
+            picture_side,
+            work,
+        } = self;
+        [
+            ("file_bytes", file_bytes),
+            ("texture_side", texture_side),
+            ("texels", texels),
+            ("mesh_bytes", mesh_bytes),
+            ("node_depth", node_depth),
+            ("instances", instances),
+            ("primitives", primitives),
+            ("lights", lights),
+            ("picture_side", picture_side),
+            ("work", work),
+        ]
+    }
+
+    /// Checks that `found` is within `limit`.
+    ///
+    /// # Errors
+    /// If it is not.
+    pub fn check(&self, limit: Limit, found: u64) -> Result<(), Cause> {
         let allowed = match limit {
             Limit::FileBytes => self.file_bytes,
             Limit::TextureSide => self.texture_side,
@@ -71,6 +106,7 @@ impl Limits {
             Limit::Primitives => self.primitives,
             Limit::Lights => self.lights,
             Limit::PictureSide => self.picture_side,
+            Limit::Work => self.work,
         };
         if found > allowed { Err(Cause::Limit { limit, found, allowed }) } else { Ok(()) }
     }
@@ -90,6 +126,7 @@ pub enum Limit {
     Primitives,
     Lights,
     PictureSide,
+    Work,
 }
 
 impl Limit {
@@ -103,6 +140,7 @@ impl Limit {
             Self::Primitives => "triangles, lines or points",
             Self::Lights => "lights",
             Self::PictureSide => "pixels a side",
+            Self::Work => "steps of drawing",
         }
     }
 }
@@ -119,27 +157,44 @@ impl Display for Limit {
             Self::Primitives => "primitive count",
             Self::Lights => "light count",
             Self::PictureSide => "picture size",
+            Self::Work => "work",
         })
     }
 }
 
-/// What one model has used of the limits that are sums.
+/// What one model has used of the limits that are sums, and of memory and time.
 #[derive(Debug)]
 pub(crate) struct Budget {
     pub limits: Limits,
-    spent: [u64; Limit::PictureSide as usize + 1],
+    pub cancel: Cancel,
+    pub memory: Reservation,
+    spent: [u64; Limit::Work as usize + 1],
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, spent: Default::default() }
+        let (cancel, memory, spent) = Default::default();
+        Self { limits, cancel, memory, spent }
+    }
+
+    /// Call it between long steps.
+    pub fn check_time(&self) -> Result<(), Cause> {
+        if self.cancel.is_cancelled() { Err(Cause::Cancelled) } else { Ok(()) }
     }
 
     /// Adds `amount` to the sum that `limit` bounds. Call it before taking the memory.
     pub fn spend(&mut self, limit: Limit, amount: u64) -> Result<(), Cause> {
         let spent = &mut self.spent[limit as usize];
         *spent = spent.saturating_add(amount);
-        self.limits.check(limit, *spent)
+        self.limits.check(limit, *spent)?;
+        self.check_time()?;
+        // A file's parts are copied out of it, and a mesh is made beside the lists that it comes from.
+        let bytes_each = match limit {
+            Limit::FileBytes | Limit::MeshBytes => 2,
+            Limit::Instances => 1024,
+            _ => 0,
+        };
+        Ok(self.memory.grow(amount.saturating_mul(bytes_each))?)
     }
 
     /// Spends the mesh bytes of `count` vertices.

@@ -76,6 +76,23 @@ impl OutputFile {
         Self::start(path, inputs).map_err(|cause| cause.in_file(path))
     }
 
+    /// Finds out, without leaving anything behind, whether a file could be written at `path`.
+    ///
+    /// # Errors
+    /// If not.
+    pub fn check(path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let check = || match fs::canonicalize(path) {
+            Ok(target) if target.is_file() => nameless_file(folder_of(&target)),
+            Ok(_) => Err(io::Error::other("not a regular file")),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            Err(_) => nameless_file(
+                folder_of(path).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(".")),
+            ),
+        };
+        check().map(drop).map_err(|error| Cause::from(error).in_file(path))
+    }
+
     /// Writes a whole file with `write`.
     ///
     /// # Errors

@@ -4,10 +4,19 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use rastrum_scene::Image;
+use rastrum_math::Allowance;
+use rastrum_scene::{Image, Pixels};
 
 use crate::error::Warnings;
 use crate::{Cause, Picture, PictureFormat};
+
+/// What starts a [`receipt`].
+pub(crate) const RECEIPT: &str = "rastrum wrote ";
+
+/// Names a side file and its checksum, so that a later run can tell that it is rastrum's own to replace.
+pub(crate) fn receipt(name: &str, bytes: &[u8]) -> String {
+    format!("{RECEIPT}{name} {:08x}", crc32fast::hash(bytes))
+}
 
 pub(crate) struct Saver<'a> {
     /// What the names of side files start with.
@@ -17,18 +26,27 @@ pub(crate) struct Saver<'a> {
     numbers: HashMap<String, usize>,
     pub side_files: Vec<(String, Vec<u8>)>,
     pub warnings: Warnings,
+    pub allowance: Allowance,
+    /// A lack of time or memory, after which the files must not be used.
+    pub failure: Option<Cause>,
 }
 
 impl<'a> Saver<'a> {
     pub fn new(stem: &str, is_taken: &'a dyn Fn(&str) -> bool) -> Self {
-        let stem = stem.trim_start_matches('-').replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         Self {
-            stem,
+            stem: Self::stem(stem),
             is_taken,
             numbers: HashMap::new(),
             side_files: Vec::new(),
             warnings: Warnings::default(),
+            allowance: Allowance::default(),
+            failure: None,
         }
+    }
+
+    /// What the names of side files start with, for a model of this `stem`.
+    pub fn stem(stem: &str) -> String {
+        stem.trim_start_matches('-').replace(|c: char| !c.is_alphanumeric() && c != '-', "_")
     }
 
     pub fn warn(&mut self, message: impl Display) {
@@ -53,6 +71,11 @@ impl<'a> Saver<'a> {
         }
     }
 
+    /// A line for each side file so far, for the model to hold: see [`receipt`].
+    pub fn receipts(&self) -> impl Iterator<Item = String> {
+        self.side_files.iter().map(|(name, bytes)| receipt(name, bytes))
+    }
+
     /// `image` as a file that every program reads, with its extension: "png" or "jpg".
     /// A damaged image gives a warning and `None`.
     pub fn picture_file<'i>(&mut self, image: &'i Image) -> Option<(Cow<'i, [u8]>, &'static str)> {
@@ -62,18 +85,31 @@ impl<'a> Saver<'a> {
             Some((file, Some(PictureFormat::Jpeg))) => return Some((file.into(), "jpg")),
             _ => {}
         }
-        let encoded = source.decode().map_err(Cause::Invalid).and_then(|pixels| {
-            let rgba = match pixels.has_alpha {
-                true => pixels.bytes,
-                false => pixels.bytes.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect(),
-            };
-            let mut png = Vec::new();
-            Picture { size: pixels.size, rgba: &rgba }.encode(PictureFormat::Png, &mut png)?;
-            Ok((png.into(), "png"))
-        });
-        encoded
-            .map_err(|cause| self.warn(format_args!("texture \"{}\" is left out: {cause}", image.name())))
-            .ok()
+        let encoded =
+            Pixels::of(source, &self.allowance).map_err(Cause::from).and_then(|(pixels, mut room)| {
+                room.grow(2 * pixels.bytes.len() as u64)?;
+                let rgba = match pixels.has_alpha {
+                    true => pixels.bytes,
+                    false => {
+                        pixels.bytes.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect()
+                    }
+                };
+                let mut png = Vec::new();
+                Picture { size: pixels.size, rgba: &rgba }.encode(PictureFormat::Png, &mut png)?;
+                Ok((png.into(), "png"))
+            });
+        self.unless_damaged(image, encoded)
+    }
+
+    /// What was made of `image`, or a warning and `None`.
+    pub fn unless_damaged<T>(&mut self, image: &Image, made: Result<T, Cause>) -> Option<T> {
+        let note = |cause| match cause {
+            Cause::Invalid(damage) => {
+                self.warn(format_args!("texture \"{}\" is left out: {damage}", image.name()))
+            }
+            other => self.failure = Some(other),
+        };
+        made.map_err(note).ok()
     }
 
     /// Writes `image` beside the model, and returns the file's name, unless the image is damaged.

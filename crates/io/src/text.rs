@@ -209,17 +209,16 @@ impl<'a> Words<'a> {
     #[inline]
     pub fn try_number(&mut self) -> Option<f64> {
         self.has_word();
-        let (number, len) = fast_float2::parse_partial(self.rest()).ok()?;
-        let after = Self { at: self.at + len, ..*self };
-        if after.peek() == b'#' && matches!(self.rest()[..len], [.., b'1', b'.']) {
-            // Microsoft's C library printed "1.#QNAN" and "-1.#IND".
-            self.word();
-            return Some(f64::NAN);
+        if let Ok((number, len)) = fast_float2::parse_partial(self.rest()) {
+            let after = Self { at: self.at + len, ..*self };
+            if after.at_word_end() && after.peek() != b'#' {
+                *self = after;
+                return Some(number);
+            }
         }
-        after.at_word_end().then(|| {
-            *self = after;
-            number
-        })
+        let (number, len) = unusual_number({ *self }.word())?;
+        self.at += len;
+        Some(number)
     }
 
     #[inline]
@@ -259,7 +258,7 @@ impl<'a> Words<'a> {
             [] if self.is_done() => "the end of the file".into(),
             [] => "the end of the line".into(),
             word if word.contains(&b',') => {
-                format!("{}; write decimal points, and blanks between numbers", quoted(word))
+                format!("{}; write blanks between numbers", quoted(word))
             }
             word => quoted(word),
         };
@@ -274,6 +273,29 @@ impl<'a> Words<'a> {
         let line = 1 + ends.filter(|&end| !before[..=end].ends_with(b"\r\n")).count();
         Cause::invalid(format_args!("line {line}: {message}"))
     }
+}
+
+/// The value and length of a `word` that some language or locale prints for a number.
+#[cold]
+fn unusual_number(word: &[u8]) -> Option<(f64, usize)> {
+    // Microsoft's C library has printed "1.#QNAN", "-1.#IND" and "-nan(ind)".
+    if matches!(
+        word.strip_prefix(b"-").or(word.strip_prefix(b"+")).unwrap_or(word),
+        [b'1', b'.' | b',', b'#', ..] | [b'n' | b'N', b'a' | b'A', b'n' | b'N', ..]
+    ) {
+        return Some((f64::NAN, word.len()));
+    }
+    let word = word.split(|&byte| byte == b'#').next().filter(|word| word.len() <= 64)?;
+    // A comma between digits is a decimal point, and D is Fortran's exponent.
+    let (mut buffer, digits) = ([0; 64], word.strip_suffix(b",").unwrap_or(word));
+    for (usual, &byte) in buffer.iter_mut().zip(digits) {
+        *usual = match byte {
+            b',' => b'.',
+            b'd' | b'D' => b'e',
+            other => other,
+        };
+    }
+    Some((fast_float2::parse(&buffer[..digits.len()]).ok()?, word.len()))
 }
 
 /// The value and length of the one to seven digits that start `bytes`, found without a branch for each.

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod bounds;
+mod budget;
 mod camera;
 mod cancel;
 mod color;
@@ -13,6 +14,7 @@ mod ray;
 mod sampler;
 
 pub use bounds::{Bounds, Frustum};
+pub use budget::{Allowance, MemoryBudget, Reservation, Shortage};
 pub use camera::{Camera, Projection};
 pub use cancel::Cancel;
 pub use color::{linear_to_srgb, srgb_byte_to_linear, srgb_to_linear};

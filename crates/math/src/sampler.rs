@@ -24,6 +24,8 @@ pub enum FilterMode {
 
 /// How a texture is read. The default is [`Sampler::TRILINEAR`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// In this order in memory, the rasterizer compares two in a few instructions.
+#[repr(C)]
 pub struct Sampler {
     /// What lies left and right of the texture.
     pub address_mode_u: AddressMode,

@@ -44,7 +44,7 @@ pub use state::{
 };
 pub use stencil::{StencilFaceState, StencilOperation, StencilState};
 pub use target::{MAX_SIZE, Target};
-pub use texture::{ColorSpace, CubeTexture, DataTexture, Texture};
+pub use texture::{ColorSpace, CubeTexture, DataTexture, Texture, TextureBuilder};
 
 /// What a program that draws with its own shaders needs: `use rastrum_raster::prelude::*`.
 pub mod prelude {

@@ -209,6 +209,9 @@ pub struct State {
     /// Those of all such draws in a row are sorted together, up to 64 in a pixel. They need one colour target and
     /// one of the two kinds of alpha blending, and only those that are opaque store their depth.
     pub sort_fragments: bool,
+    /// Whether back faces count as a little farther than they are, so that of two faces back to back, the one that
+    /// faces the eye shows.
+    pub front_wins: bool,
     /// Whether fragments that pass store their colour.
     pub color_write: bool,
 }
@@ -256,6 +259,7 @@ impl Default for State {
             blend: None,
             further_blends: [None; MAX_TARGETS - 1],
             sort_fragments: false,
+            front_wins: false,
             color_write: true,
         }
     }

@@ -42,7 +42,7 @@ impl Loader {
         let pool = ThreadPoolBuilder::new().build()?;
         let changes = requests.clone();
         let watch = Watch::new(console, move |paths| drop(changes.send(Request::Changed(paths))));
-        let worker = Worker { viewer, pool, outbox, waker, watch, console };
+        let worker = Worker { viewer, pool, outbox, waker, watch, console, side_files: Vec::new() };
         // Never joined, so that closing the window need not wait for a load.
         thread::Builder::new().spawn(move || worker.run(&inbox))?;
         Ok(Self { requests, reports })
@@ -66,6 +66,8 @@ struct Worker {
     outbox: Sender<(PathBuf, Progress)>,
     waker: Waker,
     watch: Watch,
+    /// Those of the last version that loaded.
+    side_files: Vec<PathBuf>,
 }
 
 impl Worker {
@@ -77,6 +79,7 @@ impl Worker {
             match inbox.recv_timeout(wait) {
                 Ok(Request::Follow(next)) => {
                     self.watch.clear();
+                    self.side_files.clear();
                     (due, file) = (Some(Instant::now()), next);
                 }
                 Ok(Request::Changed(paths)) if self.watch.covers(&paths) => {
@@ -94,10 +97,12 @@ impl Worker {
 
     fn load(&mut self, path: &Path) {
         self.report(path, Progress::Started);
-        self.watch.add(path);
+        self.watch.clear();
+        self.side_files.iter().map(PathBuf::as_path).chain([path]).for_each(|file| self.watch.add(file));
         let Viewer { loading, settings, variant, .. } = &self.viewer;
         let model = self.pool.install(|| rastrum_io::load(path, loading)).map(|mut loaded| {
-            loaded.inputs.iter().for_each(|input| self.watch.add(input));
+            self.side_files = loaded.inputs.iter().map(PathBuf::from).collect();
+            self.side_files.iter().for_each(|input| self.watch.add(input));
             let variant = variant.as_ref().map(|wanted| (wanted, loaded.scene.find_variant(wanted)));
             loaded.scene.select_variant(variant.and_then(|(_, found)| found));
             let mut damaged = self.pool.install(|| loaded.scene.prepare(settings));

@@ -84,11 +84,11 @@ impl Navigation {
         let (camera, target) = match (self.vantage, subject.stage()) {
             (Vantage::Home, Some(stage)) => (stage.camera(size), stage.pivot),
             (Vantage::Own(index), _) if index < scene.cameras.len() => {
-                (scene.cameras[index].camera, scene.rough_bounds().center())
+                (scene.cameras[index].for_size(size), scene.rough_bounds().center())
             }
             (vantage, _) => {
                 let viewpoint =
-                    if let Vantage::Around(viewpoint) = vantage { viewpoint } else { Viewpoint::default() };
+                    if let Vantage::Around(viewpoint) = vantage { viewpoint } else { scene.best_viewpoint() };
                 let margin = if self.has_ground { Framing::GROUND_MARGIN } else { Framing::default().margin };
                 let framing =
                     Framing { orthographic: self.is_parallel == Some(true), margin, ..Framing::default() };

@@ -94,7 +94,7 @@ impl Show {
         };
         let guides = self.guides.get_or_insert_with(|| Guides::new(scene, style.has_grid, style.has_axes));
         let camera = match own_camera.and_then(|index| scene.cameras.get(index)) {
-            Some(own) => own.camera,
+            Some(own) => own.for_size(frame.size()),
             None => orbit.camera(&scene.rough_bounds().union(guides.lines.rough_bounds())),
         };
         let settings = Settings {

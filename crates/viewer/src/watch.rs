@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::Console;
 
@@ -21,31 +22,41 @@ impl Watch {
     pub fn new(console: &'static dyn Console, on_change: impl Fn(Vec<PathBuf>) + Send + 'static) -> Self {
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
+                // Some systems say that a folder has changed whenever a file in it has.
+                if event.kind.is_modify()
+                    && !matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)))
+                    && event.paths.iter().all(|path| path.is_dir())
+                {
+                    return;
+                }
                 on_change(event.paths);
             }
         });
         Self { watcher, console, files: HashSet::new(), folders: HashSet::new() }
     }
 
-    /// Watches `file`, which need not exist yet, and what it links to.
+    /// Watches `file`, which need not exist yet, and what it links to. After each change, clear the watch and add
+    /// it again: a folder that has been made anew is not the one that was watched.
     pub fn add(&mut self, file: &Path) {
         for file in [path::absolute(file), fs::canonicalize(file)].into_iter().flatten() {
-            let (Some(Ok(folder)), Some(name)) = (file.parent().map(fs::canonicalize), file.file_name())
-            else {
-                continue;
-            };
-            self.files.insert(folder.join(name));
-            if !self.folders.insert(folder.clone()) {
-                continue;
-            }
-            let failure = match &mut self.watcher {
-                Ok(watcher) => {
-                    watcher.watch(&folder, RecursiveMode::NonRecursive).err().map(|error| error.to_string())
+            // Each folder is watched from the one above too, so that its own coming and going is seen.
+            for (nth, entry) in file.ancestors().enumerate() {
+                let Some((Ok(folder), name)) = entry.parent().map(fs::canonicalize).zip(entry.file_name())
+                else {
+                    continue;
+                };
+                self.files.insert(folder.join(name));
+                let failure = match &mut self.watcher {
+                    _ if !self.folders.insert(folder.clone()) => None,
+                    Ok(watcher) => watcher
+                        .watch(&folder, RecursiveMode::NonRecursive)
+                        .err()
+                        .map(|error| error.to_string()),
+                    Err(error) => Some(error.to_string()),
+                };
+                if let Some(cause) = failure.filter(|_| nth == 0) {
+                    self.console.warning(&file, &format!("changes will not be noticed: {cause}"));
                 }
-                Err(error) => Some(error.to_string()),
-            };
-            if let Some(cause) = failure {
-                self.console.warning(&file, &format!("changes will not be noticed: {cause}"));
             }
         }
     }

@@ -66,6 +66,7 @@ impl Aiming {
         match (&self.camera, self.position) {
             (Some(camera), _) => Aim::Own(camera.clone()),
             (None, Some(eye)) => Aim::From { eye, target: self.target },
+            (None, None) if self.azimuth.or(self.elevation).is_none() => Aim::Best,
             (None, None) => Aim::Around(vec![self.viewpoint()]),
         }
     }

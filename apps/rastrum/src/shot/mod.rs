@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use rastrum_capture::{Aim, RenderJob, View};
 use rastrum_gallery::{Demo, Entry, Stage};
+use rastrum_io::Limits;
 use rastrum_math::UVec2;
 use rastrum_scene::Settings;
 
@@ -25,9 +26,9 @@ pub struct Shot {
     /// Type these characters into the demo first
     #[arg(long, requires = "demo", conflicts_with = "FILE")]
     keys: Option<String>,
-    /// The picture's size in pixels, or one number for a square
-    #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = values::size)]
-    pub size: UVec2,
+    /// The picture's size in pixels, or one number for a square [default: 1024, or the shape of --camera]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    size: Option<UVec2>,
     /// Seconds into the model's animation, or the demo [default: a model is at rest]
     #[arg(long, value_name = "SECONDS", value_parser = values::not_negative)]
     pub time: Option<f64>,
@@ -45,16 +46,21 @@ pub struct Shot {
 
 impl Shot {
     /// The job of drawing one picture of a model.
-    pub fn job(&self) -> Outcome<RenderJob> {
-        self.job_from(Settings::default())
+    pub fn job(&self, limits: &Limits) -> Outcome<RenderJob> {
+        self.job_from(Settings::default(), limits)
     }
 
-    fn job_from(&self, settings: Settings) -> Outcome<RenderJob> {
-        let settings = self.appearance.applied_to(settings)?;
+    pub fn size(&self) -> UVec2 {
+        self.size.unwrap_or(RenderJob::default().size)
+    }
+
+    fn job_from(&self, settings: Settings, limits: &Limits) -> Outcome<RenderJob> {
+        let settings = self.appearance.applied_to(settings, limits)?;
         Ok(RenderJob {
             aim: self.aiming.aim(),
             framing: self.aiming.framing(settings.ground.is_some()),
-            size: self.size,
+            size: self.size(),
+            fit_size: self.size.is_none(),
             settings,
             fit_points: self.appearance.point_size.is_none(),
             up: self.aiming.up,
@@ -67,9 +73,10 @@ impl Shot {
 
     /// The same for a demo, whose own camera and settings stand where no option is given.
     pub fn job_on(&self, stage: &Stage) -> Outcome<RenderJob> {
-        let mut job = RenderJob { fit_points: false, ..self.job_from(stage.settings.clone())? };
+        let mut job =
+            RenderJob { fit_points: false, ..self.job_from(stage.settings.clone(), &Limits::default())? };
         if self.aiming == Aiming::default() {
-            job.aim = Aim::Given(vec![View { camera: stage.camera(self.size), size: self.size }]);
+            job.aim = Aim::Given(vec![View { camera: stage.camera(job.size), size: job.size }]);
         }
         Ok(job)
     }

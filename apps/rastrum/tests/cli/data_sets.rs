@@ -134,13 +134,24 @@ fn a_calibration_typed_by_hand_is_followed_or_refused_with_its_cause() {
     assert_eq!(folder.check_set(), 1);
     assert_eq!(folder.json("set/cameras.json")["views"][0]["K"][0], json!([90.0, 0.0, 20.25]));
 
+    let first = folder.read("set/depth_000.npy");
+    write(
+        &json!({"width": 70, "height": 50, "rvec": [[0], [0], [0]], "t": [[-100], [-20], [14]], "dist": [[0, 0, 0, 0, 0]],
+        "camera_matrix": {"type_id": "opencv-matrix", "rows": 3, "cols": 3, "data": [90, 0, 20.25, 0, 110, 31, 0, 0, 1]}}),
+    );
+    folder.succeed("render solids.obj --cameras in.json --depth -o set");
+    assert!(folder.read("set/depth_000.npy") == first, "as OpenCV saves it");
+
     for (key, value, words) in [
         ("R", json!([[1, 0, 0], [0, 1, 0], [0, 0, -1]]), "in.json: view 0: R is not a rotation"),
         ("K", json!([[90, 0, 0], [0, 110, 0], [20, 31, 1]]), "in.json: view 0: K must be"),
         ("dist", json!([0.1, 0, 0, 0]), "lens distortion"),
         ("height", json!(0.5), "a whole number of pixels"),
         ("width", json!(99999), "picture size limit"),
-        ("t", json!("here"), "in.json: invalid type"),
+        ("t", json!("here"), "in.json: view 0: t must be 3 numbers"),
+        ("distortion_coefficients", json!([[0.3, 0, 0, 0, 0]]), "lens distortion"),
+        ("D", json!({"rows": 1, "cols": 2, "data": [0, 0.1]}), "lens distortion"),
+        ("k1", json!(0.1), "lens distortion"),
     ] {
         let mut faulty = view.clone();
         faulty[key] = value;

@@ -25,7 +25,7 @@ fn convert_goes_through_every_format_and_says_what_is_lost() {
     let folder = Folder::with(&[("m.obj", MODEL)]);
     let mut said = String::new();
     for pair in ["m.obj", "m.glb", "m.ply", "out/m.gltf", "m.stl", "back.obj"].windows(2) {
-        let run = folder.run(&["convert", pair[0], pair[1]]);
+        let run = folder.run(&["convert", "--keep-axes", pair[0], pair[1]]);
         assert_eq!(run.code, Some(0), "{}", run.stderr);
         said += &run.stderr;
     }

@@ -1,5 +1,6 @@
 //! Tests of the program, run as users run it.
 
+mod bounds;
 mod data_sets;
 mod files;
 mod light;

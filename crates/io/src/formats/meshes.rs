@@ -8,11 +8,11 @@ use rastrum_mesh::Mesh;
 
 use super::{obj, ply, stl};
 use crate::error::Warnings;
-use crate::geometry::placed::Placed;
-use crate::geometry::{Model, repair_normals};
+use crate::geometry::placed::{Placed, SideFiles};
+use crate::geometry::{Model, SIGNATURE, repair_normals};
 use crate::input::Source;
 use crate::limits::Budget;
-use crate::{Cause, Error, Format, Inputs, Limit, Limits, OutputFile, Warning};
+use crate::{Cause, Error, Format, Inputs, Limit, Limits, OutputFile, Warning, identity};
 
 /// A mesh from a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +65,7 @@ pub fn write_mesh(mesh: &Mesh, path: impl AsRef<Path>) -> Result<Vec<Warning>, E
 pub fn encode_mesh(mesh: &Mesh, format: Format, mut out: impl Write) -> Result<Vec<Warning>, Cause> {
     let mut warnings = Warnings::default();
     mesh.validate().map_err(Cause::invalid)?;
-    write(&[Placed::new(mesh, DAffine3::IDENTITY)], format, None, &mut out, &mut warnings)?;
+    write(&[Placed::new(mesh, DAffine3::IDENTITY)], format, &SideFiles::default(), &mut out, &mut warnings)?;
     Ok(warnings.into_vec())
 }
 
@@ -78,24 +78,26 @@ pub(crate) fn read(
 ) -> Result<Model, Cause> {
     let source = source.filled()?;
     let mut model = match format {
-        Format::Obj => obj::read(&source.all()?, budget, warnings)?,
-        Format::Stl => stl::read(source, budget, warnings)?,
-        Format::Ply => ply::read(&source.all()?, budget, warnings)?,
+        Format::Obj => obj::read(&source.all()?, budget, warnings),
+        Format::Stl => stl::read(source, budget, warnings),
+        Format::Ply => ply::read(&source.all()?, budget, warnings),
         Format::Gltf | Format::Glb => {
             return Err(Cause::unsupported("glTF holds scenes, not bare meshes"));
         }
-    };
+    }
+    .map_err(|cause| identity::explained(cause, source, format))?;
+    model.is_literal =
+        memchr::memmem::find(&source.part(0..source.len().min(80))?, SIGNATURE.as_bytes()).is_some();
     let primitives = model.pieces.iter().map(|piece| piece.mesh.primitive_count() as u64);
     budget.spend(Limit::Primitives, primitives.sum())?;
     model.pieces.iter_mut().for_each(|piece| repair_normals(&mut piece.mesh));
     Ok(model)
 }
 
-/// Writes `meshes`, naming the `side_file` that holds an OBJ's materials or a PLY's texture.
 pub(crate) fn write(
     meshes: &[Placed],
     format: Format,
-    side_file: Option<&str>,
+    side_files: &SideFiles,
     file: &mut dyn Write,
     warnings: &mut Warnings,
 ) -> Result<(), Cause> {
@@ -106,9 +108,9 @@ pub(crate) fn write(
     warnings.cannot_hold(format, "tangents", meshes.iter().any(|placed| !placed.mesh.tangents.is_empty()));
     warnings.cannot_hold(format, "a second set of texture coordinates", meshes.iter().any(has_second_uvs));
     match format {
-        Format::Obj => Ok(obj::write(meshes, side_file, file, warnings)?),
+        Format::Obj => Ok(obj::write(meshes, side_files, file, warnings)?),
         Format::Stl => stl::write(meshes, file, warnings),
-        Format::Ply => ply::write(meshes, side_file, file, warnings),
+        Format::Ply => ply::write(meshes, side_files, file, warnings),
         Format::Gltf | Format::Glb => Err(Cause::unsupported("glTF holds scenes, not bare meshes")),
     }
 }

@@ -4,11 +4,13 @@ use rastrum_math::{Vec4, linear_to_srgb, srgb_byte_to_linear, srgb_to_linear};
 
 use crate::parallel::{blocks_mut, map_blocks};
 
-/// Turns sRGB `colors` into linear ones. They run to `full`; if a file does not say, to 1 or else to 255.
+/// Turns sRGB `colors` into linear ones. They run to `full`, or else to the first of 1, 255 and 65535 that holds them.
 pub(crate) fn decode(colors: &mut [Vec4], full: Option<f32>) {
     let greatest = colors.iter().fold(Vec4::ZERO, |greatest, &color| color.max(greatest));
     // Rounding may leave a colour a little above 1.
-    let full_for = |greatest: f32| full.unwrap_or(if greatest < 2.0 { 1.0 } else { 255.0 });
+    let full_for = |greatest: f32| {
+        full.or([1.0, 255.0].into_iter().find(|full| greatest < 2.0 * full)).unwrap_or(65535.0)
+    };
     let (full, full_alpha) = (full_for(greatest.truncate().max_element()), full_for(greatest.w));
     let linear = |value: f32| {
         let byte = value as u8;

@@ -9,6 +9,12 @@ use rastrum_mesh::Mesh;
 
 use crate::Cause;
 
+/// What the comment says that starts each OBJ, MTL and PLY file that rastrum writes.
+pub(crate) const SIGNATURE: &str = "Written by rastrum";
+
+/// The most memory that working out normals takes, for each corner of a triangle.
+pub(crate) const SMOOTHING_BYTES: u64 = 64;
+
 /// The content of an OBJ, STL or PLY file.
 #[derive(Default)]
 pub(crate) struct Model {
@@ -20,6 +26,8 @@ pub(crate) struct Model {
     /// What follows each `mtllib`.
     #[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "bare meshes have no materials"))]
     pub libraries: Vec<String>,
+    /// Whether rastrum wrote it, and so no value in it is an exporter's leftover.
+    pub is_literal: bool,
 }
 
 /// The part of an object that has one material and topology.
@@ -41,6 +49,8 @@ pub(crate) enum MaterialSource {
     Material(String),
     /// The name of a picture file.
     Texture(String),
+    /// The vertices are Gaussian splats, with their opacities in alpha.
+    Splats,
 }
 
 /// Calls `read` with the origin to subtract from each position before it is narrowed to `f32`.

@@ -17,7 +17,11 @@ pub(crate) struct Placed<'a> {
     pub uvs: &'a [Vec2],
     pub uv_transform: Affine2,
     /// Multiplies the vertex colours.
-    pub tint: Vec4,
+    pub tint: Option<Vec4>,
+    /// Whether their alpha means nothing.
+    pub is_opaque: bool,
+    /// Whether it is known to be shaded flat.
+    pub is_flat: bool,
     transform: DAffine3,
     normal_transform: DMat3,
     is_mirrored: bool,
@@ -31,7 +35,9 @@ impl<'a> Placed<'a> {
             mesh,
             uvs: &mesh.uvs,
             uv_transform: Affine2::IDENTITY,
-            tint: Vec4::ONE,
+            tint: None,
+            is_opaque: false,
+            is_flat: mesh.normals.is_empty(),
             transform,
             normal_transform: transform.matrix3.normal_matrix(),
             is_mirrored: transform.matrix3.is_mirrored(),
@@ -54,7 +60,8 @@ impl<'a> Placed<'a> {
 
     /// As sRGB in 0..1.
     pub fn color(&self, vertex: usize) -> Vec4 {
-        super::color::encode(self.mesh.colors.get(vertex).unwrap_or(&Vec4::ONE) * self.tint)
+        let color = self.mesh.colors.get(vertex).unwrap_or(&Vec4::ONE) * self.tint.unwrap_or(Vec4::ONE);
+        super::color::encode(if self.is_opaque { color.with_w(1.0) } else { color })
     }
 
     /// The vertices of the `nth` primitive, wound so that a mirrored mesh keeps its front.
@@ -70,6 +77,14 @@ impl<'a> Placed<'a> {
     pub fn count(&self, topology: Topology) -> usize {
         if self.mesh.topology == topology { self.mesh.primitive_count() } else { 0 }
     }
+}
+
+/// What a file says of those that go beside it.
+#[derive(Default)]
+pub(crate) struct SideFiles {
+    /// The one with an OBJ's materials, or a PLY's texture.
+    pub named: Option<String>,
+    pub receipts: Vec<String>,
 }
 
 /// How exactly positions must be written.

@@ -6,6 +6,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 use std::{fs, io};
 
 use super::resolver::{Entry, Resolver, without_dots};
@@ -15,13 +17,16 @@ use crate::{Inputs, folder_of};
 const OUTSIDE: &str = "lies outside the model's folder; to read it, name its folder with --allow-folder \
     (in the library, LoadOptions::allowed_folders)";
 
+/// A folder's entries, by their names in lower case.
+type Listing = HashMap<String, OsString>;
+
 pub(crate) struct Folder {
     /// The real path of the model's folder.
     home: PathBuf,
     /// The folders that may be read: each as it was spelled, and its real path.
     roots: Vec<(PathBuf, PathBuf)>,
-    /// The entries of the folders that were searched, by their names in lower case.
-    listings: HashMap<PathBuf, HashMap<String, OsString>>,
+    /// Of the folders that were searched.
+    listings: HashMap<PathBuf, Arc<Listing>>,
     /// The paths that were named, and lie outside.
     refused: HashSet<PathBuf>,
     inputs: Inputs,
@@ -90,10 +95,24 @@ impl Resolver for Folder {
     }
 }
 
-fn list(folder: &Path) -> HashMap<String, OsString> {
+/// A listing serves other models for twenty times as long as it took. So a batch from one large folder spends little
+/// of its time on listings, and a new file is soon found in any letter case.
+fn list(folder: &Path) -> Arc<Listing> {
+    static RECENT: Mutex<Vec<(PathBuf, Instant, Arc<Listing>)>> = Mutex::new(Vec::new());
+    let (mut recent, start) = (RECENT.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+    recent.retain(|(_, expiry, _)| *expiry > start);
+    if let Some((.., listing)) = recent.iter().find(|(known, ..)| known == folder) {
+        return listing.clone();
+    }
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
     // Where names differ only in case, the same one wins on every run.
     names.sort();
-    names.into_iter().map(|name| (name.to_string_lossy().to_lowercase(), name)).collect()
+    let listing: Arc<Listing> =
+        Arc::new(names.into_iter().map(|name| (name.to_string_lossy().to_lowercase(), name)).collect());
+    // A small folder is listed as quickly as a model loads.
+    recent.extend(
+        (listing.len() > 256).then(|| (folder.into(), start + 20 * start.elapsed(), listing.clone())),
+    );
+    listing
 }

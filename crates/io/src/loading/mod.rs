@@ -8,6 +8,8 @@ mod resolver;
 pub(crate) mod textures;
 
 pub use encoded_image::EncodedImage;
+#[cfg(feature = "basis")]
+pub(crate) use encoded_image::guarded;
 pub(crate) use folder::Folder;
 pub(crate) use loader::{Loader, plain_material};
 pub use resolver::{Entry, MemoryFiles, Resolver};

@@ -3,29 +3,79 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use rastrum_math::{UVec2, vec3};
-use rastrum_scene::{Image, ImageId, ImageSource, Pixels};
+use rastrum_math::{Allowance, UVec2, vec3};
+use rastrum_scene::{DecodeError, Image, ImageId, ImageSource, Pixels, TakeRows};
 
 use super::{Entry, Loader};
-use crate::{Cause, memory};
+use crate::Cause;
 
 #[derive(Default)]
 pub(crate) struct Textures {
     images: Vec<Image>,
     files: HashMap<Entry, Option<ImageId>>,
     derived: HashMap<Recipe<ImageId>, ImageId>,
-    cutouts: HashMap<ImageId, bool>,
+    opacities: HashMap<(ImageId, Channel), Option<Opacity>>,
 }
 
 /// How an image is made from others. One that is absent counts as white.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Recipe<I> {
-    /// Colour, and opacity: the alpha of the second image if it has one, else its brightness.
-    WithAlpha(Option<I>, I),
-    /// Grey roughness and metalness, moved to green and blue.
-    RoughnessMetalness(Option<I>, Option<I>),
+    /// Colour, and opacity.
+    WithAlpha(Option<I>, (I, Channel)),
+    /// Roughness and metalness, moved to green and blue.
+    RoughnessMetalness(Option<(I, Channel)>, Option<(I, Channel)>),
     /// Normals from a bump map, which exporters fill with either grey heights or normals.
     Normals(I),
+}
+
+/// Which number of a texel is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Channel {
+    Red,
+    Green,
+    Blue,
+    Alpha,
+    Luminance,
+}
+
+impl Channel {
+    fn of(self, texel: &[u8]) -> u8 {
+        match self {
+            // The weights of Rec. 709, in 256ths.
+            Self::Luminance => {
+                ((54 * u32::from(texel[0]) + 183 * u32::from(texel[1]) + 19 * u32::from(texel[2])) >> 8) as u8
+            }
+            _ => texel.get(self as usize).copied().unwrap_or(u8::MAX),
+        }
+    }
+}
+
+/// What an image does as a map of opacity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Opacity {
+    Solid,
+    /// It cuts shapes out, as for leaves.
+    Cutout,
+    SeeThrough,
+}
+
+impl Opacity {
+    pub fn of(image: &Image, channel: Channel, allowance: &Allowance) -> Result<Self, Cause> {
+        let (mut solid, mut partial, mut least) = (0_u64, 0_u64, u8::MAX);
+        image.source().decode_rows(allowance, &mut |band| {
+            for opacity in band.texels().map(|texel| channel.of(texel)) {
+                solid += u64::from(opacity >= 224);
+                partial += u64::from((32..224).contains(&opacity));
+                least = least.min(opacity);
+            }
+            Ok(())
+        })?;
+        Ok(match least {
+            u8::MAX => Self::Solid,
+            _ if partial <= solid / 2 => Self::Cutout,
+            _ => Self::SeeThrough,
+        })
+    }
 }
 
 impl Textures {
@@ -53,10 +103,11 @@ impl Textures {
             return Ok(known);
         }
         let image = |id: ImageId| self.images[id.0].clone();
+        let plane = |(id, channel)| (image(id), channel);
         let source = match recipe {
-            Recipe::WithAlpha(color, alpha) => Recipe::WithAlpha(color.map(image), image(alpha)),
+            Recipe::WithAlpha(color, alpha) => Recipe::WithAlpha(color.map(image), plane(alpha)),
             Recipe::RoughnessMetalness(rough, metal) => {
-                Recipe::RoughnessMetalness(rough.map(image), metal.map(image))
+                Recipe::RoughnessMetalness(rough.map(plane), metal.map(plane))
             }
             Recipe::Normals(bumps) => Recipe::Normals(image(bumps)),
         };
@@ -66,17 +117,20 @@ impl Textures {
         Ok(id)
     }
 
-    /// Whether the opacity in `id` cuts shapes out, as for leaves, and does not make the surface see-through.
-    pub fn is_cutout(&mut self, id: ImageId) -> bool {
-        *self.cutouts.entry(id).or_insert_with(|| {
-            let Ok(pixels) = self.images[id.0].source().decode() else { return true };
-            let (mut solid, mut partial) = (0_u64, 0_u64);
-            for texel in pixels.bytes.chunks_exact(channels(&pixels)) {
-                solid += u64::from(opacity(texel) >= 224);
-                partial += u64::from((32..224).contains(&opacity(texel)));
-            }
-            partial <= solid / 2
-        })
+    /// What the `channel` of `id` does as a map of opacity. A damaged image gives a warning and `None`.
+    pub fn opacity(
+        &mut self,
+        id: ImageId,
+        channel: Channel,
+        loader: &mut Loader,
+    ) -> Result<Option<Opacity>, Cause> {
+        if let Some(&known) = self.opacities.get(&(id, channel)) {
+            return Ok(known);
+        }
+        let (image, found) =
+            (&self.images[id.0], Opacity::of(&self.images[id.0], channel, &loader.allowance));
+        let found = loader.optional(&format!("texture \"{}\" cannot be decoded:", image.name()), found)?;
+        Ok(*self.opacities.entry((id, channel)).or_insert(found))
     }
 
     fn add(&mut self, image: Image) -> ImageId {
@@ -89,36 +143,34 @@ impl Textures {
     }
 }
 
-fn channels(pixels: &Pixels) -> usize {
-    3 + usize::from(pixels.has_alpha)
-}
-
-fn opacity(texel: &[u8]) -> u8 {
-    *texel.get(3).unwrap_or(&texel[1])
-}
-
 /// The texel of `pixels` that lies at `x` and `y` in an image of `size`.
 fn texel_at(pixels: Option<&Pixels>, size: UVec2, x: u32, y: u32) -> &[u8] {
     let Some(pixels) = pixels else { return &[255; 3] };
     let at = UVec2::new(x, y).as_u64vec2();
     let at = if pixels.size == size { at } else { at * pixels.size.as_u64vec2() / size.as_u64vec2() };
-    &pixels.bytes[(at.y * u64::from(pixels.size.x) + at.x) as usize * channels(pixels)..][..channels(pixels)]
+    let channels = 3 + usize::from(pixels.has_alpha);
+    &pixels.bytes[(at.y * u64::from(pixels.size.x) + at.x) as usize * channels..][..channels]
 }
 
-fn paint<const N: usize>(size: UVec2, texel: impl Fn(u32, u32) -> [u8; N]) -> Result<Pixels, String> {
-    let mut texels =
-        memory::zeroed::<[u8; N]>(size.x as usize * size.y as usize).map_err(|error| error.to_string())?;
-    for (row, y) in texels.chunks_mut(size.x as usize).zip(0..) {
-        row.iter_mut().zip(0..).for_each(|(place, x)| *place = texel(x, y));
-    }
-    Ok(Pixels { size, has_alpha: N == 4, bytes: texels.into_flattened() })
+/// Passes to `take` each row of an image of `size`.
+fn paint<const N: usize>(
+    size: UVec2,
+    take: &mut TakeRows,
+    texel: impl Fn(u32, u32) -> [u8; N],
+) -> Result<(), DecodeError> {
+    (0..size.y).try_for_each(|y| {
+        let texels: Vec<_> = (0..size.x).map(|x| texel(x, y)).collect();
+        take(&mut Pixels { size: size.with_y(1), has_alpha: N == 4, bytes: texels.into_flattened() })
+    })
 }
 
 impl Recipe<Image> {
     fn parts(&self) -> [Option<&Image>; 2] {
         match self {
-            Self::WithAlpha(color, alpha) => [color.as_ref(), Some(alpha)],
-            Self::RoughnessMetalness(rough, metal) => [rough.as_ref(), metal.as_ref()],
+            Self::WithAlpha(color, (alpha, _)) => [color.as_ref(), Some(alpha)],
+            Self::RoughnessMetalness(rough, metal) => {
+                [rough, metal].map(|part| part.as_ref().map(|(image, _)| image))
+            }
             Self::Normals(bumps) => [Some(bumps), None],
         }
     }
@@ -130,16 +182,24 @@ impl ImageSource for Recipe<Image> {
     }
 
     fn decode(&self) -> Result<Pixels, String> {
-        let [first, second] = self.parts().map(|part| part.map(|part| part.source().decode()).transpose());
-        let (first, second, size) = (first?, second?, self.size());
-        let both = |x, y| (texel_at(first.as_ref(), size, x, y), texel_at(second.as_ref(), size, x, y));
-        match (self, &first) {
-            (Self::WithAlpha(..), _) => paint(size, |x, y| {
+        Pixels::of_rows(self)
+    }
+
+    fn decode_rows(&self, allowance: &Allowance, take: &mut TakeRows) -> Result<(), DecodeError> {
+        let [first, second] =
+            self.parts().map(|part| part.map(|part| Pixels::of(part.source(), allowance)).transpose());
+        let (parts, size) = ([first?, second?], self.size());
+        let [first, second] = parts.each_ref().map(|part| part.as_ref().map(|(pixels, _)| pixels));
+        let both = |x, y| (texel_at(first, size, x, y), texel_at(second, size, x, y));
+        match self {
+            Self::WithAlpha(_, (_, channel)) => paint(size, take, |x, y| {
                 let (color, alpha) = both(x, y);
-                [color[0], color[1], color[2], opacity(alpha)]
+                [color[0], color[1], color[2], channel.of(alpha)]
             }),
-            (Self::Normals(_), Some(bumps)) if holds_normals(bumps) => Ok(bumps.clone()),
-            (Self::Normals(_), _) => paint(size, |x, y| {
+            Self::Normals(_) if first.is_some_and(holds_normals) => {
+                paint(size, take, |x, y| [0, 1, 2].map(|channel| both(x, y).0[channel]))
+            }
+            Self::Normals(_) => paint(size, take, |x, y| {
                 // From black to white is taken to be as high as two texels are wide.
                 let height = |x: u32, y: u32| f32::from(both(x % size.x, y % size.y).0[1]) / 255.0;
                 let left_minus_right = height(x + size.x - 1, y) - height(x + 1, y);
@@ -147,9 +207,11 @@ impl ImageSource for Recipe<Image> {
                 let normal = vec3(left_minus_right, below_minus_above, 1.0).normalize();
                 normal.to_array().map(|value| (value * 127.5 + 128.0) as u8)
             }),
-            (Self::RoughnessMetalness(..), _) => paint(size, |x, y| {
-                let (rough, metal) = both(x, y);
-                [255, rough[1], metal[2]]
+            Self::RoughnessMetalness(rough, metal) => paint(size, take, |x, y| {
+                let read = |part: &Option<(Image, Channel)>, texel| {
+                    part.as_ref().map_or(u8::MAX, |(_, channel)| channel.of(texel))
+                };
+                [255, read(rough, both(x, y).0), read(metal, both(x, y).1)]
             }),
         }
     }
@@ -157,7 +219,6 @@ impl ImageSource for Recipe<Image> {
 
 /// Normals mostly point outwards, which shows as blue.
 fn holds_normals(pixels: &Pixels) -> bool {
-    let texels = pixels.bytes.chunks_exact(channels(pixels));
-    let count = texels.len();
-    2 * texels.filter(|texel| texel[2] > texel[0].max(texel[1]).saturating_add(16)).count() > count
+    2 * pixels.texels().filter(|texel| texel[2] > texel[0].max(texel[1]).saturating_add(16)).count()
+        > pixels.texels().len()
 }

@@ -2,9 +2,21 @@
 
 use std::path::Path;
 
-use rastrum_math::Vec3;
+use rastrum_math::{DAffine3, Vec3};
+use rastrum_scene::{MeshId, Scene, Up};
 
-use crate::{Error, Format, Limit, LoadOptions, Warning, load, save};
+use super::load::load_whole;
+use super::save::save_whole;
+use crate::{Cause, Error, Format, Limit, LoadOptions, OutputFile, Warning};
+
+/// How to convert a model.
+#[derive(Clone, Debug, Default)]
+pub struct Conversion {
+    /// What the model may do while it loads. No normals are guessed.
+    pub loading: LoadOptions,
+    /// Whether coordinates stay as they are even between two formats that differ in which way is up.
+    pub keep_axes: bool,
+}
 
 /// What a conversion left out.
 #[derive(Clone, Debug)]
@@ -15,29 +27,59 @@ pub struct Converted {
     pub writing: Vec<Warning>,
 }
 
-/// Writes the model at `input` to `output`, in the formats that their extensions name.
-///
-/// Coordinates stay as they are, whichever axis is up, and no normals are guessed.
+/// Runs a [`Conversion`] that loads with `options`.
 ///
 /// # Errors
-/// Those of [`load`] and [`save`]; and if writing out each instance would pass the mesh size limit.
+/// Those of [`Conversion::run`].
 pub fn convert(
     input: impl AsRef<Path>,
     output: impl AsRef<Path>,
     options: &LoadOptions,
 ) -> Result<Converted, Error> {
-    let format = Format::of_path(&output)?;
-    let loaded = load(&input, &LoadOptions { guess_normals: false, ..options.clone() })?;
-    if !matches!(format, Format::Gltf | Format::Glb) {
-        let meshes = loaded
-            .scene
-            .objects
-            .iter()
-            .flat_map(|object| &object.parts)
-            .map(|part| loaded.scene.mesh(part.mesh));
-        let bytes =
-            meshes.map(|mesh| (size_of::<Vec3>() * mesh.positions.len() + 4 * mesh.index_count()) as u64);
-        options.limits.check(Limit::MeshBytes, bytes.sum()).map_err(|cause| cause.in_file(input.as_ref()))?;
+    Conversion { loading: options.clone(), keep_axes: false }.run(input.as_ref(), output.as_ref())
+}
+
+impl Conversion {
+    /// Writes the model at `input` to `output`, in the formats that their extensions name.
+    ///
+    /// # Errors
+    /// Those of [`load`](crate::load) and [`save`](crate::save); and if writing out each instance would pass the mesh size limit.
+    pub fn run(&self, input: &Path, output: &Path) -> Result<Converted, Error> {
+        let (format, options) =
+            (Format::of_path(output)?, LoadOptions { guess_normals: false, ..self.loading.clone() });
+        OutputFile::check(output)?;
+        let is_gltf = matches!(format, Format::Gltf | Format::Glb);
+        let (mut loaded, remainder) = load_whole(input, &options, is_gltf)?;
+        let scene = &mut loaded.scene;
+        if !is_gltf {
+            let meshes =
+                scene.objects.iter().flat_map(|object| &object.parts).map(|part| scene.mesh(part.mesh));
+            let bytes =
+                meshes.map(|mesh| (size_of::<Vec3>() * mesh.positions.len() + 4 * mesh.index_count()) as u64);
+            options.limits.check(Limit::MeshBytes, bytes.sum()).map_err(|cause| cause.in_file(input))?;
+        }
+        if let (Some(_), Some(up), false) = (Format::of_path(input)?.up(), format.up(), self.keep_axes) {
+            turn(scene, up);
+        }
+        let _room = options
+            .allowance
+            .memory
+            .reserve(2 * scene.bytes())
+            .map_err(|shortage| Cause::from(shortage).in_file(input))?;
+        let writing = save_whole(scene, &remainder, output, &loaded.inputs, &options.allowance)?;
+        loaded.warnings.extend(remainder.unkept);
+        Ok(Converted { writing, reading: loaded.warnings })
     }
-    Ok(Converted { writing: save(&loaded.scene, output, &loaded.inputs)?, reading: loaded.warnings })
+}
+
+/// Turns the meshes and objects of `scene`, as they are posed, so that `up` is up. No coordinate is rounded.
+fn turn(scene: &mut Scene, up: Up) {
+    if scene.up == up {
+        return;
+    }
+    let turn = DAffine3::from_mat3(scene.up.turn_to(up));
+    let meshes = 0..scene.meshes().len();
+    meshes.for_each(|mesh| scene.mesh_mut(MeshId(mesh)).transform(turn.as_affine3a()));
+    scene.objects.iter_mut().for_each(|object| object.transform = turn * object.transform * turn.inverse());
+    scene.up = up;
 }

@@ -1,13 +1,14 @@
 //! From a scene to the meshes of an OBJ, STL or PLY file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 
 use rastrum_math::Vec4;
-use rastrum_scene::{AlphaMode, Material, Part, Scene};
+use rastrum_mesh::Mesh;
+use rastrum_scene::{AlphaMode, Material, MeshId, Part, Sampler, Scene};
 
 use crate::formats::{meshes, mtl};
-use crate::geometry::placed::Placed;
+use crate::geometry::placed::{Placed, SideFiles};
 use crate::loading::plain_material;
 use crate::saver::Saver;
 use crate::{Cause, Format};
@@ -15,6 +16,7 @@ use crate::{Cause, Format};
 /// Writes the scene as it is posed, in world coordinates, with each instance in full.
 pub(super) fn export(
     scene: &Scene,
+    undecided: &HashSet<MeshId>,
     format: Format,
     file: &mut dyn Write,
     saver: &mut Saver,
@@ -29,7 +31,8 @@ pub(super) fn export(
     let mut names: BTreeMap<usize, String> =
         parts().map(|(.., part)| (part.material.0, String::new())).collect();
     let materials: Vec<&Material> = names.keys().map(|&number| &scene.materials[number]).collect();
-    let has_materials = !materials.iter().all(|material| is_plain(material));
+    let has_materials =
+        !parts().all(|(.., part)| is_plain(&scene.materials[part.material.0], scene.mesh(part.mesh)));
 
     for (what, is_lost) in [
         ("animations", !scene.rig.clips.is_empty()),
@@ -40,6 +43,10 @@ pub(super) fn export(
         ("lights", !scene.lights.is_empty()),
         ("separate objects", format != Format::Obj && scene.objects.len() > 1),
         ("materials", format == Format::Stl && has_materials),
+        (
+            "surfaces with one side",
+            format != Format::Stl && materials.iter().any(|material| !material.double_sided),
+        ),
     ] {
         saver.warnings.cannot_hold(format, what, is_lost);
     }
@@ -53,32 +60,31 @@ pub(super) fn export(
         let (mesh, material) = (scene.mesh(part.mesh), &scene.materials[part.material.0]);
         let mut placed = Placed::new(mesh, object.transform);
         placed.object = (nth == 0).then_some(&object.name);
+        placed.is_flat = mesh.normals.is_empty() && !undecided.contains(&part.mesh);
         if let Some(map) = material.base_color_map {
             placed.uvs = if map.second_uvs { &mesh.second_uvs } else { &mesh.uvs };
             placed.uv_transform = map.transform;
         }
+        placed.is_opaque = material.alpha_mode == AlphaMode::Opaque;
         match format {
             Format::Obj if has_materials => placed.material = Some(&names[&part.material.0]),
-            Format::Ply if has_materials => placed.tint = tint(material),
+            Format::Ply if has_materials => placed.tint = Some(material.base_color),
             _ => {}
         }
         placed
     });
-    meshes::write(&placed.collect::<Vec<_>>(), format, side_file.as_deref(), file, &mut saver.warnings)
+    let side_files = SideFiles { named: side_file, receipts: saver.receipts().collect() };
+    meshes::write(&placed.collect::<Vec<_>>(), format, &side_files, file, &mut saver.warnings)
 }
 
 /// Whether it is a material that loading makes up for a file that has none.
-fn is_plain(material: &Material) -> bool {
-    let plain = Material { alpha_mode: material.alpha_mode, ..plain_material() };
-    *material == plain || *material == Material { base_color: Vec4::ONE, ..plain }
-}
-
-fn tint(material: &Material) -> Vec4 {
-    if material.alpha_mode == AlphaMode::Opaque {
-        material.base_color.with_w(1.0)
-    } else {
-        material.base_color
-    }
+fn is_plain(material: &Material, mesh: &Mesh) -> bool {
+    let has_alpha = mesh.colors.iter().any(|color| color.w < 1.0);
+    let plain = Material {
+        alpha_mode: if has_alpha { AlphaMode::Blend } else { AlphaMode::Opaque },
+        ..plain_material()
+    };
+    *material == if mesh.colors.is_empty() { plain } else { Material { base_color: Vec4::ONE, ..plain } }
 }
 
 /// Writes the one colour map that PLY can name, if all `materials` share it.
@@ -86,12 +92,12 @@ fn ply_texture(scene: &Scene, materials: &[&Material], saver: &mut Saver) -> Opt
     let image_of = |material: &Material| material.base_color_map.map(|map| map.image);
     let is_shared = materials.windows(2).all(|pair| image_of(pair[0]) == image_of(pair[1]));
     let is_only_color = |material: &&Material| {
-        is_plain(&Material {
-            name: String::new(),
-            base_color: Vec4::ONE,
-            base_color_map: None,
-            ..(*material).clone()
-        })
+        let Material { name, base_color, base_color_map, double_sided, .. } = (*material).clone();
+        let is_blended = material.alpha_mode == AlphaMode::Blend && base_color_map.is_none();
+        let alpha_mode = if is_blended { AlphaMode::Blend } else { AlphaMode::Opaque };
+        **material
+            == Material { name, base_color, base_color_map, double_sided, alpha_mode, ..plain_material() }
+            && base_color_map.is_none_or(|map| map.sampler == Sampler::default())
     };
     saver.warnings.cannot_hold(
         Format::Ply,

@@ -8,7 +8,7 @@ mod info;
 mod load;
 mod save;
 
-pub use convert::{Converted, convert};
+pub use convert::{Conversion, Converted, convert};
 pub use environment::load_environment;
 pub use info::{AnimationInfo, Info, TextureInfo};
 pub use load::{LoadOptions, Loaded, load, load_bytes, load_with};

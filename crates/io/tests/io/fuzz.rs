@@ -3,10 +3,11 @@
 //! `RASTRUM_FUZZ_CASES` raises the number of cases, and `RASTRUM_FUZZ_FIRST` names the first, which also
 //! replays a failure.
 
+use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 
-use rastrum_io::{Format, Limits, LoadOptions, Loaded, load_bytes};
-use rastrum_scene::Scene;
+use rastrum_io::{Format, Limits, LoadOptions, Loaded, encode, load_bytes};
+use rastrum_scene::{Framing, Quality, Renderer, Scene, Settings};
 
 /// Numbers at the edges of the types that parsers use.
 const NUMBERS: &[&str] = &[
@@ -61,7 +62,12 @@ pub fn small_limits() -> LoadOptions {
 
 /// Loads mutations of `samples`. Each must give an error or a sound scene, and some must give each.
 pub fn fuzz_loader(format: Format, samples: &[&[u8]]) {
-    fuzz_with(samples, |bytes| load_bytes(bytes, format, &small_limits()).ok());
+    fuzz_with(samples, |bytes| unless_refused(load_bytes(bytes, format, &small_limits())));
+}
+
+/// `None` for an error, unless that was a panic which the loader has caught.
+pub fn unless_refused<T>(result: Result<T, impl Display>) -> Option<T> {
+    result.inspect_err(|error| assert!(!error.to_string().contains("a fault in rastrum"), "{error}")).ok()
 }
 
 /// As [`fuzz_loader`], for a `load` that does more than read the bytes, such as wrapping them first.
@@ -79,7 +85,7 @@ pub fn fuzz_with(samples: &[&[u8]], mut load: impl FnMut(&[u8]) -> Option<Loaded
         for _ in 0..=random.below(most) {
             mutate(&mut bytes, samples, &mut random);
         }
-        let run = || load(&bytes).inspect(|loaded| check(&loaded.scene)).is_some();
+        let run = || load(&bytes).inspect(|loaded| check(&loaded.scene, case)).is_some();
         match panic::catch_unwind(AssertUnwindSafe(run)) {
             Ok(sound) => loaded += u64::from(sound),
             Err(_) => panic!("RASTRUM_FUZZ_FIRST={case} fails on b\"{}\"", bytes.escape_ascii()),
@@ -89,8 +95,8 @@ pub fn fuzz_with(samples: &[&[u8]], mut load: impl FnMut(&[u8]) -> Option<Loaded
     assert!(cases < 1000 || (1..cases).contains(&loaded), "the mutations reach only one outcome");
 }
 
-/// Asserts what a renderer relies on.
-fn check(scene: &Scene) {
+/// Asserts what a renderer relies on, and then draws and saves the scene in a way that depends on the `case`.
+fn check(scene: &Scene, case: u64) {
     for mesh in scene.meshes() {
         let vertices = mesh.positions.len();
         assert!((0..mesh.index_count()).all(|nth| (mesh.index(nth) as usize) < vertices));
@@ -108,10 +114,23 @@ fn check(scene: &Scene) {
         assert!(part.mesh.0 < scene.meshes().len() && part.material.0 < scene.materials.len());
     }
     for image in &scene.images {
-        if let Ok(pixels) = image.source().decode() {
+        if let Some(pixels) = unless_refused(image.source().decode()) {
             let channels = if pixels.has_alpha { 4 } else { 3 };
             assert_eq!(pixels.bytes.len(), image.source().size().element_product() as usize * channels);
         }
+    }
+    let quality = [Quality::High, Quality::Standard, Quality::Standard].get(case as usize % 16).copied();
+    let (settings, size) =
+        (Settings { quality: quality.unwrap_or(Quality::Draft), ..Settings::default() }, [8, 8].into());
+    let fitted = scene.frame(scene.best_viewpoint(), &Framing::default(), size);
+    for camera in scene.cameras.iter().take(1).map(|own| own.for_size(size)).chain([fitted]) {
+        let drawn = Renderer::new().picture(scene, &camera, &settings, size);
+        assert!(matches!(drawn, Ok(_) | Err(rastrum_scene::Error::Camera)), "{drawn:?}");
+    }
+    let (format, mut file) =
+        ([Format::Glb, Format::Obj, Format::Glb, Format::Ply, Format::Stl][case as usize % 5], Vec::new());
+    if encode(scene, format, "case", &mut file).is_ok() {
+        unless_refused(load_bytes(&file, format, &small_limits()));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tests of the public API, on small files of our own.
 
+mod bounds;
+mod exporters;
 mod fuzz;
 mod gltf;
 mod mtl;
@@ -8,6 +10,7 @@ mod pictures;
 mod ply;
 mod references;
 mod resolvers;
+mod round_trips;
 mod saving;
 mod stl;
 mod support;

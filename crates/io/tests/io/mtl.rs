@@ -101,7 +101,7 @@ fn what_is_missing_or_damaged_is_named_and_the_model_still_loads() {
     for (library, warning) in [
         ("newmtl paint\nmap_Kd wood.png", "texture \"wood.png\" is missing"),
         ("newmtl paint\nmap_Kd m.obj", "texture \"m.obj\" cannot be decoded"),
-        ("newmtl paint\nKd 0,5 0 0", "\"m.mtl\": line 2: expected a number"),
+        ("newmtl paint\nKd red", "\"m.mtl\": line 2: expected a number"),
         ("newmtl other", "material \"paint\" is in none"),
     ] {
         let loaded = with_library(library);

@@ -31,7 +31,7 @@ fn faults_name_their_line() {
         ("f -4 1 2\nv 1 1 1\n", "line 4: vertex index -4"),
         ("vt 0 0\r\nf 1/2 2/1 3/1\n", "line 5: texture coordinate index 2"),
         ("f 1 2 x\n", "line 4: expected indices"),
-        ("v 1,5 2 3\n", "line 4: expected a number, found \"1,5\""),
+        ("v 1,5,2 3\n", "line 4: expected a number, found \"1,5,2\""),
         ("v 1 2", "found the end of the file"),
         ("f 1 2", "cut off"),
         ("v\u{a0}1 2 3\n", "line 4: \"v\" is joined to a non-breaking space"),
@@ -41,7 +41,7 @@ fn faults_name_their_line() {
     ] {
         assert_refused(Obj, format!("{CORNERS}{rest}"), cause);
     }
-    assert_refused(Obj, "<html>\n", "no vertices");
+    assert_refused(Obj, "Dear all,\n", "no vertices");
 }
 
 #[test]

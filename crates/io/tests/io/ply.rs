@@ -103,12 +103,14 @@ fn strips_keep_one_winding_and_edges_are_lines() {
 #[test]
 fn faces_carry_their_own_uvs_colours_and_texture() {
     let folder = folder_with(&[("m.ply", per_face().as_bytes()), ("m a.png", &png(&[[1; 4]]))]);
-    let scene = load_in(&folder, "m.ply").scene;
+    assert_eq!(load_in(&folder, "m.ply").scene.images.len(), 1);
+    // The colours show only where the texture is missing.
+    let scene = scene(Ply, per_face());
     let mesh = scene.meshes().next().unwrap();
     let corner = |nth| (mesh.uvs[mesh.index(nth) as usize], mesh.colors[mesh.index(nth) as usize]);
     assert_eq!(corner(2), (vec2(1., 0.75), Vec4::new(1., 0., 0., 1.)));
     assert_eq!(corner(4), (vec2(1., 0.), Vec4::new(0., 0., 1., 0.2)));
-    assert_eq!((scene.images.len(), scene.materials[0].alpha_mode), (1, AlphaMode::Blend));
+    assert_eq!(scene.materials[0].alpha_mode, AlphaMode::Blend);
 }
 
 #[test]
@@ -132,7 +134,7 @@ fn false_counts_and_bad_records_are_named() {
     }
     assert_refused(Ply, "ply\nformat ascii 1.0\n", "end_header");
     assert_refused(Ply, text(&SQUARE.replace("t v", "t\u{a0}v"), CORNERS), "line 4: \"element\" is joined");
-    assert_refused(Ply, "solid", "not a PLY file");
+    assert_refused(Ply, "Dear all,", "not a PLY file");
 }
 
 #[test]

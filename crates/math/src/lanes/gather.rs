@@ -109,6 +109,18 @@ impl<const STRIDE: usize> Squares<STRIDE> {
         }
     }
 
+    /// How many words hold all of the squares.
+    pub fn reach(&self) -> usize {
+        self.places.0.iter().fold(0, |most, &place| place.max(most)) as usize + STRIDE + 2
+    }
+
+    /// The same squares, to be loaded from only `len` words. One that does not lie within them becomes the last that does.
+    #[must_use]
+    pub fn within(&self, len: usize) -> Self {
+        let last = self.last.min(u32::try_from(len.saturating_sub(STRIDE + 2)).unwrap_or(u32::MAX));
+        Self { places: Row(self.places.0.map(|place| place.min(last))), last }
+    }
+
     /// The squares' words: `[[top left, top right], [bottom left, bottom right]]`.
     ///
     /// # Panics

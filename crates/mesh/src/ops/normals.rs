@@ -1,6 +1,6 @@
 //! Smooth and flat normals.
 
-use rastrum_math::glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use rastrum_math::glam::{Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::{Indices, Mesh, Topology, memory};
 
@@ -49,6 +49,37 @@ impl Mesh {
         }
         normalize_and_pack(floats, vertices);
         normals.truncate(vertices);
+    }
+
+    /// Whether the normals of the `nth` triangle point to its back. Those that lie nearly in its plane do not.
+    ///
+    /// # Panics
+    /// If the mesh has no such triangle.
+    #[inline]
+    pub fn has_normals_behind(&self, nth: usize) -> bool {
+        let corner = |list: &[Vec3], offset: usize| {
+            Vec3A::from(list.get(self.index(3 * nth + offset) as usize).copied().unwrap_or(Vec3::NAN))
+        };
+        let (first, normal): (_, Vec3A) =
+            (corner(&self.positions, 0), (0..3).map(|offset| corner(&self.normals, offset)).sum());
+        let (one, other) = (corner(&self.positions, 1) - first, corner(&self.positions, 2) - first);
+        one.cross(other).dot(normal) < 0.0
+            && one.normalize().cross(other.normalize()).normalize().dot(normal.normalize()) < -0.1
+    }
+
+    /// Turns each triangle's normals and tangents round if they [point to its back](Self::has_normals_behind). Vertices
+    /// are split where that needs it.
+    pub fn turn_normals_to_front(&mut self) {
+        if self.topology != Topology::Triangles || self.normals.is_empty() {
+            return;
+        }
+        let signs: Vec<f32> = (0..self.primitive_count())
+            .map(|nth| if self.has_normals_behind(nth) { -1.0 } else { 1.0 })
+            .collect();
+        let corners = (0..3 * signs.len()).map(|corner| (corner, &signs[corner / 3]));
+        let signs = self.split_at(vec![1.0; self.positions.len()], corners);
+        self.normals.iter_mut().zip(&signs).for_each(|(normal, sign)| *normal *= sign);
+        self.tangents.iter_mut().zip(&signs).for_each(|(tangent, sign)| *tangent *= sign);
     }
 
     /// Gives each triangle vertices of its own, with its normal.

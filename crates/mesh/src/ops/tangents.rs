@@ -55,7 +55,7 @@ impl Mesh {
             sums[usize::from(is_mirrored)].normalize_or_zero().extend(if is_mirrored { -1.0 } else { 1.0 })
         };
         let tangents: Vec<Vec4> = self.corners().enumerate().map(tangent).collect();
-        self.tangents = self.split_by(&tangents, Vec4::ZERO);
+        self.tangents = self.split_at(vec![Vec4::ZERO; self.positions.len()], tangents.iter().enumerate());
         for (tangent, &normal) in self.tangents.iter_mut().zip(&self.normals) {
             if !tangent.truncate().is_normalized() {
                 *tangent = unit_normal(normal).any_orthonormal_vector().extend(1.0);

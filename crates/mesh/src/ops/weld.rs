@@ -67,7 +67,7 @@ impl Mesh {
         self.positions.len() / if is_soup { 4 } else { 1 }
     }
 
-    fn classes_by_position(&self) -> Classes {
+    pub(super) fn classes_by_position(&self) -> Classes {
         Classes::by_key(self.positions.len(), self.expected_classes(), |vertex| bits(self.positions[vertex]))
     }
 
@@ -85,32 +85,35 @@ impl Mesh {
         }
     }
 
-    /// Turns a value for each corner into one for each vertex, by appending a copy of a vertex
-    /// for each further value that its corners have. Vertices of no corner get `unused`.
-    pub(crate) fn split_by<T: Pod>(&mut self, of_corners: &[T], unused: T) -> Vec<T> {
-        let vertices = self.positions.len();
-        let mut values: Vec<Option<&T>> = vec![None; vertices];
-        let mut copies = HashMap::new();
-        let mut sources = Vec::new();
-        let corners = self.corners().zip(of_corners).map(|(vertex, value)| {
-            let bytes = bytemuck::bytes_of(value);
-            if bytemuck::bytes_of(*values[vertex as usize].get_or_insert(value)) == bytes {
-                return vertex;
+    /// Gives the listed corners values of their own, where `values` has one for each vertex. The first to come to a
+    /// vertex changes it, and each further value there gets a copy of the vertex.
+    pub(crate) fn split_at<'a, T: Pod>(
+        &mut self,
+        mut values: Vec<T>,
+        changes: impl Iterator<Item = (usize, &'a T)>,
+    ) -> Vec<T> {
+        let mut is_changed = vec![false; values.len()];
+        let (mut copies, mut sources, mut corners) = (HashMap::new(), Vec::new(), None);
+        for (corner, value) in changes {
+            let (vertex, bytes) = (self.index(corner) as usize, bytemuck::bytes_of(value));
+            if !std::mem::replace(&mut is_changed[vertex], true) {
+                values[vertex] = *value;
+            } else if bytemuck::bytes_of(&values[vertex]) != bytes {
+                let copy = *copies.entry((vertex, bytes)).or_insert_with(|| {
+                    sources.push(vertex);
+                    values.push(*value);
+                    values.len() as u32 - 1
+                });
+                corners.get_or_insert_with(|| collect(self.corners()))[corner] = copy;
             }
-            *copies.entry((vertex, bytes)).or_insert_with(|| {
-                sources.push(vertex as usize);
-                values.push(Some(value));
-                values.len() as u32 - 1
-            })
-        });
-        let corners: Vec<u32> = corners.collect();
-        if !sources.is_empty() {
+        }
+        if let Some(corners) = corners {
             self.indices = Indices::narrowed(corners);
             for_each_list!(self, |list| if !list.is_empty() {
                 list.reserve_exact(sources.len());
                 sources.iter().for_each(|&source| list.push(list[source]));
             });
         }
-        values.into_iter().map(|value| value.copied().unwrap_or(unused)).collect()
+        values
     }
 }

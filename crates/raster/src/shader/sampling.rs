@@ -59,8 +59,8 @@ impl Request<'_> {
             min_filter as u8,
             mipmap,
             in_texels.into(),
-            self.uv as u8,
             anisotropy_clamp,
+            self.uv as u8,
         ])
     }
 

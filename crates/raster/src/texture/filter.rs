@@ -14,6 +14,15 @@ use crate::encoding::{Encoding, unpack, unpack_shared_exponent};
 impl Texture {
     /// Finds the colours of each of `taps`.
     pub(crate) fn mix(&self, level: Level, taps: &[Taps], colors: &mut [[Row; 4]]) {
+        if self.words.len() < self.layout.len {
+            self.mix_partial(level, taps, colors)
+        } else {
+            self.mix_held(level, taps, colors)
+        }
+    }
+
+    /// The same for taps that were made for just the words that it holds.
+    pub(super) fn mix_held(&self, level: Level, taps: &[Taps], colors: &mut [[Row; 4]]) {
         let words = &self.words;
         match self.encoding {
             Encoding::Bytes(ColorSpace::Unorm) => {

@@ -5,7 +5,7 @@
 //! repeats the column to its left, and a level has a border of the texels that repeating brings, so the four
 //! texels that a sample mixes always form a square in one strip.
 //!
-//! All levels together make a layer. A texture has one for each face of a cube and each word of a texel.
+//! All levels together make a layer, from the smallest on, so that the largest can be left off. A texture has one for each face of a cube and each word of a texel.
 
 use rastrum_math::UVec2;
 use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, LANES, Row, Simd, U32s, permute};
@@ -32,7 +32,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(size: UVec2, levels: usize) -> Self {
         let mut layout = Self { last_level: levels as u32 - 1, ..Self::default() };
-        for level in 0..=layout.last_level as usize {
+        for level in (0..=layout.last_level as usize).rev() {
             let size = (size >> level as u32).max(UVec2::ONE);
             let strip = (size.y as usize + 2) * STRIDE;
             (layout.starts.0[level], layout.skips.0[level]) = (layout.len as u32, (strip - LANES) as u32);
@@ -41,6 +41,11 @@ impl Layout {
             layout.len += (size.x as usize / LANES + 1) * strip;
         }
         layout
+    }
+
+    /// The words of `level` and all smaller ones.
+    pub fn len_from(&self, level: usize) -> usize {
+        level.checked_sub(1).map_or(self.len, |larger| self.starts.0[larger] as usize)
     }
 
     pub fn size(&self, level: usize) -> UVec2 {

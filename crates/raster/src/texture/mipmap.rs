@@ -1,6 +1,8 @@
 //! Fills a texture's levels. Each texel of one that is not supplied is the mean of the area that it covers in the
 //! level above.
 
+use std::ops::Range;
+
 use rastrum_math::lanes::{
     Bytes, F32s, I32s, LANES, Level, Simd, SimdBase, SimdInt, U32s, Vec4s, dispatch, lane_numbers,
 };
@@ -39,15 +41,17 @@ pub(super) struct Layer<'a> {
 }
 
 impl Layer<'_> {
-    /// Copies into `level` the rows of `texels`, each of which `word` turns into what is stored.
+    /// Copies into `level`, from the row `first` on, the rows of `texels`. `word` turns each into what is stored.
     #[inline(always)]
-    pub fn fill<T: Copy>(&mut self, level: usize, texels: &[T], word: impl Fn(T) -> u32) {
-        let size = self.layout.size(level).as_usizevec2();
+    pub fn fill<T: Copy>(&mut self, (level, first): (usize, usize), texels: &[T], word: impl Fn(T) -> u32) {
+        let mut size = self.layout.size(level).as_usizevec2();
+        size.y = (size.y - first).min(texels.len() / size.x);
         for top in (0..size.y).step_by(BAND) {
             for strip in 0..size.x.div_ceil(LANES) {
                 for y in top..size.y.min(top + BAND) {
                     let row = &texels[y * size.x..][..size.x][strip * LANES..];
-                    let stored = &mut self.words[self.layout.row_start(level, strip, y + 1)..][1..STRIDE];
+                    let stored =
+                        &mut self.words[self.layout.row_start(level, strip, first + y + 1)..][1..STRIDE];
                     match row.first_chunk::<LANES>() {
                         Some(whole) => {
                             stored.iter_mut().zip(whole).for_each(|(stored, &texel)| *stored = word(texel))
@@ -59,10 +63,10 @@ impl Layer<'_> {
         }
     }
 
-    /// Given the texels of the first `supplied` levels, fills in the other levels and all repeated texels.
-    pub fn finish(&mut self, vectors: Level, supplied: usize) {
-        for level in 0..=self.layout.last_level as usize {
-            if level >= supplied {
+    /// Given the texels of the `supplied` levels, fills in the smaller ones and all repeated texels.
+    pub fn finish(&mut self, vectors: Level, supplied: Range<usize>) {
+        for level in supplied.start..=self.layout.last_level as usize {
+            if level >= supplied.end {
                 dispatch!(vectors, simd => self.reduce(simd, level));
             }
             self.repeat_texels(level);
@@ -70,7 +74,7 @@ impl Layer<'_> {
     }
 
     #[inline(always)]
-    fn reduce<S: Simd>(&mut self, simd: S, level: usize) {
+    pub fn reduce<S: Simd>(&mut self, simd: S, level: usize) {
         let (above, size) = (self.layout.size(level - 1), self.layout.size(level));
         let numbers: F32s<S> = lane_numbers(simd).bitcast::<I32s<S>>().to_float();
         for strip in 0..(size.x as usize).div_ceil(LANES) {

@@ -2,17 +2,23 @@
 
 mod address;
 mod anisotropy;
+mod builder;
 mod cube;
 mod data;
 mod filter;
 mod layout;
 mod mipmap;
+mod partial;
 mod taps;
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use rastrum_math::lanes::{ExtractToken, F32s, Level, Row, Simd, SimdBase, Vec2s, Vec4s, dispatch};
 use rastrum_math::{UVec2, Vec2, Vec4};
 
+pub use builder::TextureBuilder;
 pub use cube::CubeTexture;
 pub use data::DataTexture;
 
@@ -42,6 +48,8 @@ pub struct Texture {
     faces: usize,
     size: UVec2,
     encoding: Encoding,
+    /// For the levels that `words` lacks.
+    larger: Option<Arc<partial::Larger>>,
 }
 
 impl Texture {
@@ -79,15 +87,10 @@ impl Texture {
     /// # Errors
     /// As for [`Self::from_rgba`].
     pub fn from_rgb(size: UVec2, bytes: &[u8], color_space: ColorSpace) -> Result<Self, Error> {
-        let mut texture = Self::blank(size, Encoding::Bytes(color_space), 1, level_count(size))?;
+        let mut builder = TextureBuilder::new(size, color_space, 0)?;
         check_length(size.element_product() as usize * 3, bytes.len())?;
-        let (_, vectors) = VectorLevel::best()?.or_lower();
-        for mut layer in texture.layers() {
-            let opaque = |[red, green, blue]: [u8; 3]| u32::from_le_bytes([red, green, blue, 255]);
-            dispatch!(vectors, _ => layer.fill(0, bytes.as_chunks().0, opaque));
-            layer.finish(vectors, 1);
-        }
-        Ok(texture)
+        builder.push_rgb(bytes);
+        builder.finish()
     }
 
     /// A texture whose texel at each column and row is the RGBA that `texel` gives.
@@ -150,14 +153,19 @@ impl Texture {
         Vec4s::from_rows(simd, &colors[0])
     }
 
-    fn blank(size: UVec2, encoding: Encoding, faces: usize, levels: usize) -> Result<Self, Error> {
+    fn blank(
+        size: UVec2,
+        encoding: Encoding,
+        faces: usize,
+        Range { start: first, end: levels }: Range<usize>,
+    ) -> Result<Self, Error> {
         check_size(size)?;
         if !(1..=level_count(size)).contains(&levels) {
             return Err(Error::Levels { found: levels, most: level_count(size) });
         }
         let layout = Layout::new(size, levels);
-        let words = zeroed_words(layout.len.saturating_mul(faces * encoding.words()))?;
-        Ok(Self { words, layout, faces, size, encoding })
+        let words = zeroed_words(layout.len_from(first).saturating_mul(faces * encoding.words()))?;
+        Ok(Self { words, layout, faces, size, encoding, larger: None })
     }
 
     fn layers(&mut self) -> impl Iterator<Item = Layer<'_>> {
@@ -178,7 +186,7 @@ impl Texture {
         if format == Format::R32Uint {
             return Err(Error::Format { format, purpose: "filtered" });
         }
-        let mut texture = Self::blank(size, Encoding::of(format), faces, levels)?;
+        let mut texture = Self::blank(size, Encoding::of(format), faces, 0..levels)?;
         let (_, vectors) = VectorLevel::best()?.or_lower();
         for (nth, mut layer) in texture.layers().enumerate() {
             let (word, face) = (nth / faces, nth % faces);
@@ -187,16 +195,19 @@ impl Texture {
                 check_length(faces * face_len, bytes.len())?;
                 let words: &[[u8; 4]] = bytes[face * face_len..][..face_len].as_chunks().0;
                 match Encoding::of(format).words() {
-                    _ if format.is_xrgb() => layer.fill(level, words, |[blue, green, red, _]| {
+                    _ if format.is_xrgb() => layer.fill((level, 0), words, |[blue, green, red, _]| {
                         u32::from_le_bytes([red, green, blue, 255])
                     }),
-                    1 => dispatch!(vectors, _ => layer.fill(level, words, u32::from_le_bytes)),
-                    2 => layer.fill(level, words.as_chunks::<2>().0, |texel| u32::from_le_bytes(texel[word])),
-                    3 => layer.fill(level, words.as_chunks::<3>().0, |texel| u32::from_le_bytes(texel[word])),
-                    _ => layer.fill(level, words.as_chunks::<4>().0, |texel| u32::from_le_bytes(texel[word])),
+                    1 => dispatch!(vectors, _ => layer.fill((level, 0), words, u32::from_le_bytes)),
+                    2 => layer
+                        .fill((level, 0), words.as_chunks::<2>().0, |texel| u32::from_le_bytes(texel[word])),
+                    3 => layer
+                        .fill((level, 0), words.as_chunks::<3>().0, |texel| u32::from_le_bytes(texel[word])),
+                    _ => layer
+                        .fill((level, 0), words.as_chunks::<4>().0, |texel| u32::from_le_bytes(texel[word])),
                 }
             }
-            layer.finish(vectors, supplied.len());
+            layer.finish(vectors, 0..supplied.len());
         }
         Ok(texture)
     }

@@ -108,6 +108,14 @@ impl<'a> Attachment<'a> {
                     tile,
                     sample,
                     inlined!(|row: &mut [u8], y: usize| {
+                        if let (1, Some(whole)) = (words, row.first_chunk_mut::<{ 4 * TILE as usize }>()) {
+                            for (nth, span) in whole.as_chunks_mut().0.iter_mut().enumerate() {
+                                swizzled(across(y / 4 * 16 + nth * 4, y), format, 0)
+                                    .to_bytes()
+                                    .store_array(span);
+                            }
+                            return;
+                        }
                         for (nth, span) in row.chunks_mut(4 * LANES * words).enumerate() {
                             let first = y / 4 * 16 + nth * 4;
                             if words > 1 {

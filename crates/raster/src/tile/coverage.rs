@@ -87,13 +87,7 @@ impl Stamps {
         mut visit: impl FnMut(u32, u8, [Mask<S>; N], [I32s<S>; N]),
     ) {
         let is_triangle = run.plan.kind == PrimitiveKind::Triangle;
-        self.setup.fill::<S, N>(
-            simd,
-            shapes,
-            if is_triangle { 3 } else { 4 },
-            self.origin,
-            run.draw.state.depth_bias,
-        );
+        self.setup.fill::<S, N>(simd, shapes, if is_triangle { 3 } else { 4 }, self.origin, &run.draw.state);
         let mut remaining = shapes.live;
         while remaining != 0 {
             let len = match is_triangle {

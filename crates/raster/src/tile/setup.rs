@@ -5,12 +5,17 @@
 //! sample on a shared edge to one side alone.
 
 use rastrum_math::glam::IVec2;
-use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, Row, Select, Simd, SimdBase, SimdFloat, SimdInt};
+use rastrum_math::lanes::{
+    Bytes, ExtractToken, F32s, I32s, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask,
+};
 use rastrum_math::separately;
 
 use super::interpolants::Gradients;
-use crate::DepthBias;
 use crate::geometry::{SUBPIXEL_BITS, Shapes, sample_offsets, wide_dot};
+use crate::{CompareFunction, DepthBias, State};
+
+/// More than rounding and snapping can set two copies of a face apart.
+const BACK_FACE_BIAS: DepthBias = DepthBias { constant: 16.0, slope_scale: 1.0 / 64.0, clamp: 0.0 };
 
 /// What walking over 16 shapes needs. Values are those at the first pixel of each one's first block.
 #[derive(Debug, Default)]
@@ -35,7 +40,7 @@ impl Setup {
         shapes: &Shapes,
         edges: usize,
         origin: IVec2,
-        bias: DepthBias,
+        state: &State,
     ) {
         separately!(simd, {
             // In subpixels from the first block's corner.
@@ -66,11 +71,17 @@ impl Setup {
 
             let depths = [shapes.depth[0].f32s(simd), shapes.depth[1].f32s(simd), shapes.depth[2].f32s(simd)];
             let steps = Gradients::new(simd, shapes).of(depths);
-            let base = if bias == DepthBias::default() {
-                depths[0]
-            } else {
-                depths[0] + depth_offset(bias, depths, steps)
-            };
+            let mut base = depths[0];
+            if state.depth_bias != DepthBias::default() {
+                base += depth_offset(state.depth_bias, depths, steps);
+            }
+            if state.front_wins {
+                let is_reversed =
+                    matches!(state.depth_compare, CompareFunction::Greater | CompareFunction::GreaterEqual);
+                let offset =
+                    depth_offset(BACK_FACE_BIAS, depths, steps) * if is_reversed { -1.0 } else { 1.0 };
+                base += Mask::<S>::from_bitmask(simd, shapes.front.into()).select(0.0, offset);
+            }
             self.depth_steps = [Row::of(steps[0]), Row::of(steps[1])];
             for (sample, [x, y]) in sample_offsets(N).iter().enumerate() {
                 let [x, y]: [F32s<S>; 2] = [(*x - corners[0][0]).to_float(), (*y - corners[0][1]).to_float()];

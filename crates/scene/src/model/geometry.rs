@@ -2,16 +2,18 @@
 
 use std::sync::OnceLock;
 
-use rastrum_math::Bounds;
+use rastrum_math::{Bounds, Cancel, Vec3};
 use rastrum_mesh::Mesh;
 
+use super::seen;
 use super::tree::TriangleTree;
 use crate::once::{Prepared, get_or_make};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Geometry {
     mesh: Mesh,
-    bounds: OnceLock<Bounds>,
+    /// The vertices that can be seen, unless all can, and their box.
+    seen: OnceLock<(Option<Vec<Vec3>>, Bounds)>,
     triangle_tree: OnceLock<TriangleTree>,
     pub prepared: Prepared,
 }
@@ -26,17 +28,47 @@ impl Geometry {
     }
 
     pub fn mesh_mut(&mut self) -> &mut Mesh {
-        self.bounds.take();
+        self.seen.take();
         self.triangle_tree.take();
         self.prepared = Prepared::default();
         &mut self.mesh
     }
 
+    /// The box around [`Self::seen_vertices`].
     pub fn bounds(&self) -> &Bounds {
-        self.bounds.get_or_init(|| self.mesh.bounds())
+        &self.seen().1
+    }
+
+    pub fn seen_vertices(&self) -> &[Vec3] {
+        self.seen().0.as_ref().unwrap_or(&self.mesh.positions)
+    }
+
+    fn seen(&self) -> &(Option<Vec<Vec3>>, Bounds) {
+        get_or_make(&self.seen, || {
+            let vertices = seen::vertices(&self.mesh, 0.0);
+            let bounds = Bounds::of_points(vertices.as_ref().unwrap_or(&self.mesh.positions).iter().copied());
+            (vertices, bounds)
+        })
     }
 
     pub fn triangle_tree(&self) -> &TriangleTree {
-        get_or_make(&self.triangle_tree, || TriangleTree::new(&self.mesh, self.bounds()))
+        get_or_make(&self.triangle_tree, || TriangleTree::new(&self.mesh, self.bounds(), &Cancel::default()))
+    }
+
+    /// Makes [`Self::triangle_tree`] now, unless that is cancelled.
+    #[cfg(feature = "render")]
+    pub fn grow_tree(&self, cancel: &Cancel) {
+        let tree =
+            self.triangle_tree.get().is_none().then(|| TriangleTree::new(&self.mesh, self.bounds(), cancel));
+        tree.filter(|_| !cancel.is_cancelled()).map(|tree| self.triangle_tree.set(tree));
+    }
+
+    /// Of the mesh's lists.
+    pub fn bytes(&self) -> usize {
+        let Mesh { positions, normals, tangents, uvs, second_uvs, colors, indices, .. } = &self.mesh;
+        12 * (positions.len() + normals.len())
+            + 16 * (tangents.len() + colors.len())
+            + 8 * (uvs.len() + second_uvs.len())
+            + indices.as_bytes().len()
     }
 }

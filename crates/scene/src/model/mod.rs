@@ -10,13 +10,14 @@ mod maps;
 mod material;
 pub(crate) mod pick;
 mod scene;
+pub(crate) mod seen;
 pub(crate) mod tree;
 mod variants;
 
 pub use environment::Environment;
 pub use framing::{Fit, Framing, Viewpoint};
 pub(crate) use geometry::Geometry;
-pub use image::{Image, ImageSource, Pixels};
+pub use image::{DecodeError, Image, ImageSource, Pixels, TakeRows};
 pub use light::{Light, LightKind};
 pub use maps::{Map, MapKind};
 pub use material::{AlphaMode, Factor, Material};

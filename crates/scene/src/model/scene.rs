@@ -1,11 +1,14 @@
 //! The scene: meshes, materials and images, and the objects that place them in the world.
 
-use rastrum_math::{Bounds, Camera, DAffine3, DVec3};
+use std::sync::Arc;
+
+use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, Projection, Reservation, UVec2, dvec2};
 use rastrum_mesh::{Mesh, Topology};
 
 use super::Geometry;
+use super::seen::can_show;
 use crate::animation::Rig;
-use crate::{Image, Light, Material, Variant, VariantChange};
+use crate::{Image, Light, Material, Variant, VariantChange, Viewpoint};
 
 /// Names a mesh of a [`Scene`], counting from 0 in the order of adding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +51,32 @@ pub struct NamedCamera {
     pub name: String,
     /// Its place and lens.
     pub camera: Camera,
+    /// The width over the height of what it sees, if the file says.
+    pub aspect: Option<f64>,
+}
+
+impl NamedCamera {
+    /// The camera for a picture of `size`. If that is narrower than its own shape, it sees more above and below, so
+    /// that nothing is cut off at the sides.
+    pub fn for_size(&self, size: UVec2) -> Camera {
+        let widening = self.aspect.map_or(1.0, |aspect| aspect * f64::from(size.y) / f64::from(size.x));
+        let mut camera = self.camera;
+        match &mut camera.projection {
+            // A file's 1.78 means a picture's 16:9.
+            _ if widening < 1.002 => {}
+            Projection::Perspective { fov_y, .. } => *fov_y = 2.0 * ((*fov_y / 2.0).tan() * widening).atan(),
+            Projection::Orthographic { height, .. } => *height *= widening,
+            _ => {}
+        }
+        camera
+    }
+
+    /// The largest picture in its own shape that fits within `size`.
+    pub fn size_within(&self, size: UVec2) -> UVec2 {
+        let Some(aspect) = self.aspect else { return size };
+        let most = size.as_dvec2();
+        dvec2(most.y * aspect, most.x / aspect).min(most).round().as_uvec2().max(UVec2::ONE)
+    }
 }
 
 /// The axis that points to the sky.
@@ -75,6 +104,16 @@ impl Up {
             Self::NegZ => DVec3::NEG_Z,
         }
     }
+
+    /// The exact rotation after which a model stands as before, with the same front, but with `other` as its up.
+    pub fn turn_to(self, other: Self) -> DMat3 {
+        let upright = |up| Viewpoint { azimuth: 0.0, elevation: 0.0 }.turn(up);
+        DMat3::from_cols_array(
+            &DMat3::from_quat(upright(other) * upright(self).inverse())
+                .to_cols_array()
+                .map(|entry| entry.round() + 0.0),
+        )
+    }
 }
 
 /// Everything that is drawn together.
@@ -99,6 +138,7 @@ pub struct Scene {
     pub(crate) selected_variant: Option<usize>,
     pub(crate) variant_undo: Vec<VariantChange>,
     pub(crate) geometries: Vec<Geometry>,
+    reservation: Arc<Reservation>,
 }
 
 impl Scene {
@@ -158,15 +198,38 @@ impl Scene {
         self.geometries[id.0].mesh_mut()
     }
 
+    /// About how many bytes its meshes, picture files, objects and animation take.
+    pub fn bytes(&self) -> u64 {
+        let files = self.images.iter().filter_map(|image| image.source().file()).map(<[u8]>::len);
+        let mut shapes: Vec<_> = self.rig.deformers.iter().map(|deformer| &*deformer.shape).collect();
+        shapes.sort_unstable_by_key(|shape| std::ptr::from_ref(*shape));
+        shapes.dedup_by_key(|shape| std::ptr::from_ref(*shape));
+        let shapes = shapes.iter().map(|shape| {
+            shape.positions.len() * (72 + 36 * shape.targets.len() + 24 * shape.influences.len())
+        });
+        let keys =
+            self.rig.clips.iter().flat_map(|clip| &clip.channels).map(|channel| 8 * channel.values.len());
+        let things = self.objects.len() + self.rig.nodes.len() + self.materials.len() + self.geometries.len();
+        (self.geometries.iter().map(Geometry::bytes).chain(files).chain(shapes).chain(keys).sum::<usize>()
+            + 512 * things) as u64
+    }
+
+    /// Keeps as much of `reservation` as [`Self::bytes`] says, until the scene is dropped.
+    pub fn hold(&mut self, mut reservation: Reservation) {
+        reservation.shrink_to(self.bytes());
+        self.reservation = Arc::new(reservation);
+    }
+
     /// How many points, lines or triangles are drawn, with each instance counted.
     pub fn primitive_count(&self, topology: Topology) -> u64 {
         let meshes = self.placed().map(|(_, geometry)| geometry.mesh());
         meshes.filter(|mesh| mesh.topology == topology).map(|mesh| mesh.primitive_count() as u64).sum()
     }
 
-    /// A box around all objects, found quickly from the boxes of their meshes. It is loose around turned ones.
+    /// A box around all that can be seen, found quickly from the boxes of their meshes. It is loose around turned ones.
     pub fn rough_bounds(&self) -> Bounds {
-        let boxes = self.placed().map(|(object, geometry)| geometry.bounds().transformed(&object.transform));
+        let boxes =
+            self.seen_parts().map(|(object, geometry, _)| geometry.bounds().transformed(&object.transform));
         boxes
             .filter(|bounds| bounds.min.is_finite() && bounds.max.is_finite())
             .fold(Bounds::EMPTY, Bounds::union)
@@ -175,6 +238,16 @@ impl Scene {
     /// The objects that are not hidden, each after its index.
     pub fn shown(&self) -> impl Iterator<Item = (usize, &Object)> + Clone {
         self.objects.iter().enumerate().filter(|(_, object)| !object.hidden)
+    }
+
+    /// The parts that are shown, and are neither clear nor scaled to nothing.
+    pub(crate) fn seen_parts(&self) -> impl Iterator<Item = (&Object, &Geometry, &Material)> {
+        let parts = self.shown().flat_map(|(_, object)| object.parts.iter().map(move |part| (object, part)));
+        parts.filter_map(|(object, part)| {
+            let (geometry, material) =
+                (self.geometries.get(part.mesh.0)?, self.materials.get(part.material.0)?);
+            can_show(geometry.mesh(), material, &object.transform).then_some((object, geometry, material))
+        })
     }
 
     /// Each part of each object that is shown, with its geometry.

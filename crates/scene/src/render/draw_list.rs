@@ -1,12 +1,13 @@
 //! What one frame draws: the parts that the camera may see, and the user's own draws.
 
-use rastrum_math::{Camera, DAffine3, DMat4, DVec3, Mat4, UVec2};
+use rastrum_math::{Allowance, Camera, DAffine3, DMat4, DVec3, Mat4, UVec2};
 use rastrum_raster::Draw;
 use rayon::prelude::*;
 
 use super::materials::{BoundMaterial, Purpose};
+use super::prepare::Decoding;
 use super::view::View;
-use super::{DrawPart, Error, Settings, Shading};
+use super::{DrawPart, Error, Settings, Shading, check_time};
 use crate::model::Geometry;
 use crate::{Part, Scene};
 
@@ -53,33 +54,33 @@ impl<'a> DrawList<'a> {
         settings: &'a Settings,
         size: UVec2,
     ) -> Result<Self, Error> {
-        Self::for_purpose(
-            scene,
-            settings,
-            View::new(camera, size, settings)?,
-            Purpose::Shade(settings.shading),
-        )
+        let view = View::new(camera, size, settings)?;
+        Self::for_purpose(scene, settings, view, Purpose::Shade(settings.shading), &Allowance::default())
     }
 
-    pub(super) fn for_measuring(scene: &'a Scene, settings: &'a Settings, view: View) -> Result<Self, Error> {
-        Self::for_purpose(
-            scene,
-            settings,
-            view,
-            Purpose::Measure { is_linear: settings.shading == Shading::Pbr },
-        )
-    }
-
-    fn for_purpose(
+    pub(super) fn for_purpose(
         scene: &'a Scene,
         settings: &'a Settings,
         view: View,
         purpose: Purpose,
+        allowance: &Allowance,
     ) -> Result<Self, Error> {
         let mut list =
             Self { parts: Vec::new(), scene, settings, view, materials: Vec::new(), own_draws: Vec::new() };
-        list.add_scene(scene, settings, purpose)?;
+        list.add_scene(scene, settings, purpose, allowance)?;
         Ok(list)
+    }
+
+    /// Runs `draw`, and fails if it needed a mip level that could not be fetched within `allowance`.
+    pub(super) fn watch(
+        &self,
+        allowance: &Allowance,
+        draw: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let textures = self.materials.iter().flat_map(BoundMaterial::textures);
+        let checks: Vec<_> = textures.filter_map(|decoded| decoded.watch(allowance)).collect();
+        draw()?;
+        Ok(checks.iter().try_for_each(|check| check())?)
     }
 
     /// From the space of an object that `to_world` places to clip space.
@@ -106,7 +107,7 @@ impl<'a> DrawList<'a> {
     pub fn add_guides(&mut self, guides: &'a Scene) -> Result<(), Error> {
         let Settings { quality, texture_filter, point_size, line_width, .. } = *self.settings;
         let plain = Settings { quality, texture_filter, point_size, line_width, ..Settings::default() };
-        self.add_scene(guides, &plain, Purpose::Guide { is_linear: self.is_linear() })
+        self.add_scene(guides, &plain, Purpose::Guide { is_linear: self.is_linear() }, &Allowance::default())
     }
 
     /// Whether the frame mixes colours in linear light, and not as sRGB values.
@@ -128,7 +129,13 @@ impl<'a> DrawList<'a> {
             && part.has_stock_state(&self.materials[part.bound], self.settings)
     }
 
-    fn add_scene(&mut self, scene: &'a Scene, settings: &Settings, purpose: Purpose) -> Result<(), Error> {
+    fn add_scene(
+        &mut self,
+        scene: &'a Scene,
+        settings: &Settings,
+        purpose: Purpose,
+        allowance: &Allowance,
+    ) -> Result<(), Error> {
         let is_whole =
             |part: &Part| part.mesh.0 < scene.geometries.len() && part.material.0 < scene.materials.len();
         if let Some(index) = scene.objects.iter().position(|object| !object.parts.iter().all(is_whole)) {
@@ -136,18 +143,27 @@ impl<'a> DrawList<'a> {
         }
         scene.geometries.par_iter().with_min_len(PER_TASK).for_each(Geometry::count_frame);
         let first = self.materials.len();
-        self.materials.extend(BoundMaterial::of_scene(scene, settings, purpose));
+        self.materials.extend(BoundMaterial::of_scene(
+            scene,
+            settings,
+            purpose,
+            Decoding { allowance, picture: self.view.size },
+        )?);
         let objects = (0..scene.objects.len()).into_par_iter().with_min_len(PER_TASK);
         let (view, bound) = (&self.view, (&self.materials[..], first));
         self.parts.par_extend(
             objects.flat_map_iter(|index| DrawPart::of_object(scene, index, (view, true), settings, bound)),
         );
         if purpose == Purpose::Shade(Shading::Pbr) {
+            let bound = self.parts.iter().map(|part| (part.geometry, &self.materials[part.bound]));
             let lacking: Vec<_> =
-                self.parts.iter().filter(|part| part.geometry.lacks_tangents(part.material())).collect();
-            lacking.par_iter().for_each(|part| _ = part.geometry.mesh_for(part.material()));
+                bound.filter(|(geometry, material)| geometry.lacks_tangents(material)).collect();
+            lacking
+                .par_iter()
+                .filter(|_| !allowance.cancel.is_cancelled())
+                .for_each(|(geometry, material)| _ = geometry.mesh_for(material));
         }
-        Ok(())
+        check_time(&allowance.cancel)
     }
 }
 

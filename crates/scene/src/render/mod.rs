@@ -3,6 +3,7 @@
 //! A frame has three steps: `prepare` does once what does not depend on the camera, `draw_list` finds what may be
 //! seen, and `passes` draw that with the shaders in `materials`.
 
+mod cost;
 mod draw_list;
 mod draw_part;
 mod lighting;
@@ -16,16 +17,19 @@ mod sight;
 mod view;
 
 use rastrum_math::lanes::Level;
-use rastrum_math::{Camera, Cancel, UVec2};
+use rastrum_math::{Allowance, Camera, Cancel, MemoryBudget, Shortage, UVec2};
 use rastrum_raster::{Canvas, Counters, Format, Rasterizer, Target, VectorLevel};
 
+pub use self::cost::Cost;
 pub use self::draw_list::{DrawList, Phase};
 pub use self::draw_part::{DrawPart, draw_mesh};
+use self::materials::Purpose;
 pub use self::progress::Progress;
 pub use self::settings::{
     Channel, Ground, Highlight, Lighting, Quality, Settings, Shading, TextureFilter, ToneMap,
 };
-use crate::Scene;
+use self::view::View;
+use crate::{DecodeError, Scene};
 
 /// Why a scene could not be drawn.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -46,13 +50,34 @@ pub enum Error {
     /// The rasterizer refused a target, a mesh or a setting.
     #[error(transparent)]
     Raster(#[from] rastrum_raster::Error),
+    /// The budget of [`Renderer::set_memory`] has too little left.
+    #[error(transparent)]
+    Memory(#[from] Shortage),
+    /// An image that had been decoded could not be decoded again, for this cause.
+    #[error("an image could not be decoded again: {0}")]
+    Image(String),
+}
+
+impl From<DecodeError> for Error {
+    fn from(error: DecodeError) -> Self {
+        match error {
+            DecodeError::Damaged(cause) => Self::Image(cause),
+            DecodeError::Cancelled => rastrum_raster::Error::Cancelled.into(),
+            DecodeError::Shortage(shortage) => shortage.into(),
+            DecodeError::OutOfMemory(bytes) => rastrum_raster::Error::OutOfMemory(bytes).into(),
+        }
+    }
+}
+
+fn check_time(cancel: &Cancel) -> Result<(), Error> {
+    if cancel.is_cancelled() { Err(rastrum_raster::Error::Cancelled.into()) } else { Ok(()) }
 }
 
 /// Draws scenes. It keeps its working memory from one picture to the next, so keep it too.
 #[derive(Debug, Default)]
 pub struct Renderer {
     rasterizer: Rasterizer,
-    cancel: Cancel,
+    allowance: Allowance,
     progress: Progress,
 }
 
@@ -64,7 +89,13 @@ impl Renderer {
 
     /// From now on, drawing stops soon after `cancel` says so, with the rasterizer's `Cancelled` error.
     pub fn set_cancel(&mut self, cancel: Cancel) {
-        self.cancel = cancel;
+        self.allowance.cancel = cancel;
+    }
+
+    /// From now on, the textures and the trees that drawing makes are reserved in `budget`, for as long as their scene
+    /// keeps them. [`Cost`] tells what else a picture takes.
+    pub fn set_memory(&mut self, budget: MemoryBudget) {
+        self.allowance.memory = budget;
     }
 
     /// From now on, slow pictures tell `progress` how they get on.
@@ -102,7 +133,8 @@ impl Renderer {
         settings: &Settings,
         target: Target<'_>,
     ) -> Result<(), Error> {
-        self.draw(&DrawList::new(scene, camera, settings, target.size())?, target)
+        let (view, purpose) = (View::new(camera, target.size(), settings)?, Purpose::Shade(settings.shading));
+        self.draw(&DrawList::for_purpose(scene, settings, view, purpose, &self.allowance)?, target)
     }
 
     /// Draws `list` into `target`, as [`Self::render`] draws a scene.
@@ -113,7 +145,7 @@ impl Renderer {
         if target.size() != list.view.size {
             return Err(Error::TargetSize(list.view.size, target.size()));
         }
-        self.draw_picture(list, target)
+        list.watch(&self.allowance.clone(), || self.draw_picture(list, target))
     }
 
     /// One `channel` of what a picture with `settings` would show: [`Canvas::floats`] or [`Canvas::words`] has it.

@@ -88,11 +88,8 @@ impl View {
         material: &'a BoundMaterial<'a>,
         culls_back: bool,
     ) -> Surface<'a> {
-        let mesh = if material.shading == Shading::Pbr {
-            part.geometry.mesh_for(material.source)
-        } else {
-            part.mesh()
-        };
+        let mesh =
+            if material.shading == Shading::Unlit { part.mesh() } else { part.geometry.mesh_for(material) };
         let anchor = part.geometry.anchor();
         let to_world = *part.to_world() * DAffine3::from_translation(anchor);
         let linear = to_world.matrix3;
@@ -124,7 +121,7 @@ impl View {
             } else {
                 Vec4::ZERO
             },
-            is_tangent_made: !std::ptr::eq(mesh, part.mesh()),
+            is_tangent_made: part.geometry.lacks_tangents(material),
             glass_depth: None,
         }
     }

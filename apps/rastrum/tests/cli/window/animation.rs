@@ -22,7 +22,7 @@ fn sliding_cube() -> Scene {
     let cube = scene.place("cube", mesh, red, DAffine3::IDENTITY);
     let lens = Projection::Orthographic { height: 6.0, near: 1.0, far: 9.0 };
     let camera = Camera::look_at(DVec3::Z * 5.0, DVec3::ZERO, DVec3::Y, lens);
-    scene.cameras.push(NamedCamera { name: "front".into(), camera });
+    scene.cameras.push(NamedCamera { name: "front".into(), camera, aspect: None });
     scene.rig.nodes.push(Node::default());
     scene.rig.attachments.push(Attachment { node: 0, attached: Attached::Object(cube, DAffine3::IDENTITY) });
     for values in [vec![0., 0., 0., 2., 0., 0.], vec![0., 1., 0., 0., 1., 0.]] {
@@ -53,4 +53,22 @@ fn a_model_plays_pauses_and_offers_its_clips_and_cameras() {
     desktop.wait_for_box(RED, [150, 50, 250, 150]);
     desktop.keys("w");
     desktop.wait_for_box(RED, [150, 100, 250, 200]);
+}
+
+#[test]
+fn a_files_camera_keeps_its_near_plane() {
+    let (folder, mut scene) = (Folder::with(&[]), sliding_cube());
+    let green =
+        scene.add_material(Material { base_color: vec4(0.0, 1.0, 0.0, 1.0), ..scene.materials[0].clone() });
+    // It lies between the eye and the near plane.
+    let squashed =
+        DAffine3::from_translation(DVec3::Z * 4.5) * DAffine3::from_scale(DVec3::new(4.0, 4.0, 0.1));
+    scene.place("shutter", scene.objects[0].parts[0].mesh, green, squashed);
+    rastrum_io::save(&scene, folder.0.path().join("slide.glb"), &Default::default()).unwrap();
+    let Some(desktop) = Desktop::start(folder, &["view", "slide.glb"], &[]) else { return };
+    desktop.wait_for("the shutter", |picture| picture.pixels.contains(&super::GREEN));
+    desktop.keys("z c");
+    desktop.wait_for("the cube alone", |picture| {
+        picture.pixels.contains(&RED) && !picture.pixels.contains(&super::GREEN)
+    });
 }

@@ -25,6 +25,27 @@ fn a_changed_model_or_side_file_is_reloaded_under_the_same_camera() {
 }
 
 #[test]
+fn each_edit_is_shown_after_the_folder_has_been_made_anew() {
+    let folder = Folder::with(&[("out/cube.obj", CUBE), ("out/cube.mtl", PAINTS)]);
+    let Some(desktop) = Desktop::start(folder, &["view", "out/cube.obj", "--shading", "unlit"], &[]) else {
+        return;
+    };
+    desktop.wait_for("the cube", |picture| picture.pixels.contains(&BLUE));
+    fs::remove_dir_all(desktop.path("out")).unwrap();
+    desktop.wait_for_title("cube.obj (error)");
+    fs::create_dir(desktop.path("out")).unwrap();
+    fs::write(desktop.path("out/cube.mtl"), PAINTS).unwrap();
+    for (paint, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
+        fs::write(desktop.path("out/cube.obj"), CUBE.replace("usemtl ", &format!("usemtl {paint}\n#")))
+            .unwrap();
+        desktop.wait_for(paint, |picture| {
+            [RED, GREEN, BLUE].map(|any| picture.pixels.contains(&any))
+                == [RED, GREEN, BLUE].map(|any| any == color)
+        });
+    }
+}
+
+#[test]
 fn arrows_step_through_the_files_and_past_one_that_is_missing() {
     let Some(desktop) = plain_cube(&["missing.stl"]) else { return };
     desktop.keys("Right");

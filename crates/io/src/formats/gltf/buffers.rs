@@ -11,7 +11,7 @@ use super::schema::{BufferView, Document, Whole};
 use super::{Result, entry, invalid, meshopt, within};
 use crate::loading::Loader;
 use crate::parallel::map_blocks;
-use crate::{Cause, Entry, Limit};
+use crate::{Cause, Entry, Limit, identity};
 
 /// The data of a `data:` URI, or `None` if `uri` names a file.
 pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
@@ -73,6 +73,11 @@ impl<'a> Buffers<'a> {
                         return Ok(place);
                     }
                     let bytes = loader.read_found(uri, &path)?;
+                    if let Some(identity) =
+                        identity::of(&bytes).filter(|_| bytes.len() < 1024 && bytes.is_ascii())
+                    {
+                        invalid!("\"{uri}\" is really {identity}");
+                    }
                     self.files.insert(path, self.contents.len());
                     bytes.into()
                 }

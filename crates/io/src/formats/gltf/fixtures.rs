@@ -27,7 +27,10 @@ pub(super) fn add(
             Projection::Perspective { fov_y: PI / 4.0, near: 0.01, far: f64::INFINITY }
         });
         let camera = Camera { pose: DAffine3::IDENTITY, projection };
-        scene.cameras.push(NamedCamera { name: json.name.clone(), camera });
+        let aspect = json.perspective.as_ref().map(|lens| lens.aspect_ratio);
+        let aspect = aspect.or(json.orthographic.as_ref().map(|lens| (lens.xmag / lens.ymag).abs()));
+        let aspect = aspect.filter(|aspect| (1e-4..1e4).contains(aspect));
+        scene.cameras.push(NamedCamera { name: json.name.clone(), camera, aspect });
     }
     // A camera on several nodes goes with the first that is shown.
     let mut lights = Vec::new();
@@ -35,11 +38,14 @@ pub(super) fn add(
     for (index, node) in document.nodes.iter().enumerate() {
         if let Some(camera) = node.camera {
             let carrier = entry(&carriers, "camera", camera).map_err(within("node", index))?;
+            if carrier.is_some() {
+                loader.unkept.add(format_args!("camera {} is kept on only one of its nodes", camera.0));
+            }
             if carrier.is_none_or(|first| hierarchy.shown[index] && !hierarchy.shown[first]) {
                 carriers[camera.0] = Some(index);
             }
         }
-        if let Some(carried) = node.extensions.punctual.as_ref().filter(|_| hierarchy.shown[index]) {
+        if let Some(carried) = node.extensions.punctual.as_ref().filter(|_| hierarchy.read[index]) {
             let json = entry(&document.extensions.punctual.lights, "light", carried.light);
             let json = json.map_err(within("node", index))?;
             let Some(light) = light(json) else {
@@ -59,7 +65,6 @@ pub(super) fn add(
     Ok(lights)
 }
 
-/// The picture's shape decides the width, so `aspectRatio` and `xmag` play no part.
 fn projection(json: &schema::Camera) -> Option<Projection> {
     let lens = json.perspective.as_ref().or(json.orthographic.as_ref())?;
     let near = lens.znear.unwrap_or_default();

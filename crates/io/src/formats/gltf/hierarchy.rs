@@ -14,10 +14,12 @@ pub(super) struct Hierarchy {
     pub places: Vec<usize>,
     /// For each node of the file, whether it is in the scene that is shown.
     pub shown: Vec<bool>,
+    /// Whether it is read, as the others too are if the file is read whole.
+    pub read: Vec<bool>,
 }
 
 impl Hierarchy {
-    pub fn new(document: &Document, limits: &Limits) -> Result<Self> {
+    pub fn new(document: &Document, limits: &Limits, is_whole: bool) -> Result<Self> {
         let parents = parents(&document.nodes)?;
         let count = parents.len();
         // A file without scenes is a library of nodes, which is best shown whole.
@@ -50,7 +52,7 @@ impl Hierarchy {
         if let Some(index) = places.iter().position(|&place| place == usize::MAX) {
             invalid!("node {index} hangs in a cycle of nodes that are their own ancestors");
         }
-        Ok(Self { nodes, places, shown })
+        Ok(Self { nodes, places, read: shown.iter().map(|&is_shown| is_shown || is_whole).collect(), shown })
     }
 
     pub fn place(&self, node: Whole) -> Result<usize> {

@@ -4,14 +4,15 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Debug};
-use std::io::Read;
+use std::io::{self, Read};
 use std::ops::Range;
 
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
-use rastrum_math::UVec2;
-use rastrum_scene::{ImageSource, Pixels};
+use rastrum_math::{Allowance, UVec2};
+use rastrum_scene::{DecodeError, ImageSource, Pixels, TakeRows};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
+use crate::loading::guarded;
 use crate::memory;
 
 // Where the header's fields lie. Those from `LEVEL_START` on describe the full-size level.
@@ -94,16 +95,30 @@ impl ImageSource for Ktx2 {
     }
 
     fn decode(&self) -> Result<Pixels, String> {
-        let file = self.inflated().map_err(|error| format!("the Zstandard data is damaged: {error}"))?;
-        let damaged = |_| "the KTX2 data is damaged, or is not Basis Universal";
-        let transcoder = Transcoder::new(&file).map_err(damaged)?;
-        if !matches!(transcoder.source_format(), SourceFormat::Etc1s | SourceFormat::UastcLdr) {
-            return Err("the KTX2 data is neither ETC1S nor UASTC".into());
-        }
-        let length = self.size.as_usizevec2().element_product() * 4;
-        let mut bytes = memory::zeroed(length).map_err(|error| error.to_string())?;
-        transcoder.transcode_into(0, TargetFormat::Rgba32, DecodeFlags::NONE, &mut bytes).map_err(damaged)?;
-        Ok(Pixels { size: self.size, has_alpha: true, bytes })
+        Pixels::of_rows(self)
+    }
+
+    fn decode_rows(&self, allowance: &Allowance, take: &mut TakeRows) -> Result<(), DecodeError> {
+        guarded(&allowance.cancel, || {
+            let _blocks =
+                allowance.memory.reserve(self.file.len() as u64 + 2 * field(&self.file, INFLATED_LENGTH))?;
+            let (mut pixels, _room) = Pixels::blank(self.size, true, &allowance.memory)?;
+            let file = self.inflated().map_err(|error| match error.downcast_ref::<io::Error>() {
+                Some(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                    DecodeError::OutOfMemory(self.file.len())
+                }
+                _ => DecodeError::damaged(format_args!("the Zstandard data is damaged: {error}")),
+            })?;
+            let damaged = |_| DecodeError::damaged("the KTX2 data is damaged, or is not Basis Universal");
+            let transcoder = Transcoder::new(&file).map_err(damaged)?;
+            if !matches!(transcoder.source_format(), SourceFormat::Etc1s | SourceFormat::UastcLdr) {
+                return Err(DecodeError::damaged("the KTX2 data is neither ETC1S nor UASTC"));
+            }
+            transcoder
+                .transcode_into(0, TargetFormat::Rgba32, DecodeFlags::NONE, &mut pixels.bytes)
+                .map_err(damaged)?;
+            take(&mut pixels)
+        })
     }
 }
 

@@ -7,10 +7,11 @@ use rastrum_scene::{MaterialId, MeshId, Part, Scene};
 
 use super::buffers::Source;
 use super::material::Materials;
-use super::primitive::Plan;
+use super::primitive::{Further, Plan, is_further};
 use super::schema::{Attributes, Draco, Primitive, Whole};
 use super::{Result, entry, within};
 use crate::Limit;
+use crate::limits::Budget;
 use crate::loading::Loader;
 use crate::parallel::try_blocks;
 
@@ -65,6 +66,8 @@ struct Slot {
 pub(super) struct Meshes<'a> {
     source: &'a Source<'a>,
     materials: &'a Materials,
+    /// Whether attributes that no picture needs are read too.
+    is_whole: bool,
     /// How many primitives take their positions from each accessor.
     position_uses: HashMap<Whole, usize>,
     plans: Vec<Planned<'a>>,
@@ -76,14 +79,24 @@ pub(super) struct Meshes<'a> {
 }
 
 impl<'a> Meshes<'a> {
-    pub fn new(source: &'a Source<'a>, materials: &'a Materials) -> Self {
+    pub fn new(source: &'a Source<'a>, materials: &'a Materials, is_whole: bool) -> Self {
         let mut position_uses = HashMap::new();
         let primitives = source.document.meshes.iter().flat_map(|mesh| &mesh.primitives);
         for &accessor in primitives.filter_map(|primitive| primitive.attributes.get("POSITION")) {
             *position_uses.entry(accessor).or_default() += 1;
         }
         let (plans, plan_numbers, primitives, slots, slot_numbers) = Default::default();
-        Self { source, materials, position_uses, plans, plan_numbers, primitives, slots, slot_numbers }
+        Self {
+            source,
+            materials,
+            is_whole,
+            position_uses,
+            plans,
+            plan_numbers,
+            primitives,
+            slots,
+            slot_numbers,
+        }
     }
 
     /// Books the meshes that `carrier` shows. Their ids hold once [`Self::decode_into`] has run.
@@ -142,29 +155,36 @@ impl<'a> Meshes<'a> {
         );
         let number = *self.plan_numbers.entry(content).or_insert(self.plans.len());
         if number == self.plans.len() {
-            let plan = Plan::new(self.source, json, uv_sets, self.position_uses[positions] > 1)?;
+            let plan =
+                Plan::new(self.source, json, uv_sets, self.position_uses[positions] > 1, self.is_whole)?;
+            if json.targets.iter().flat_map(|target| target.keys()).any(|name| is_further(name, uv_sets)) {
+                loader.unkept.add("morph targets of attributes that no picture needs are left out");
+            }
             self.plans.push(Planned { plan, found_in: mesh, is_deformed: false });
         }
         Ok(Some((number, material)))
     }
 
     /// Adds the booked meshes, and their deformers, to a scene that has no mesh yet.
-    pub fn decode_into(self, scene: &mut Scene) -> Result<()> {
+    pub fn decode_into(self, scene: &mut Scene, budget: &Budget) -> Result<HashMap<MeshId, Vec<Further>>> {
         let decode = |planned: &Planned| {
+            budget.check_time()?;
             planned.plan.decode(planned.is_deformed).map_err(within("mesh", planned.found_in))
         };
         let mut decoded = try_blocks(&self.plans, decode)?;
-        let mut first_uses = vec![None; decoded.len()];
+        let (mut first_uses, mut further) = (vec![None; decoded.len()], HashMap::new());
         for Slot { plan, deformed_by } in self.slots {
+            budget.check_time()?;
             let mesh = scene.add_mesh(match first_uses[plan] {
                 Some(first) => scene.mesh(first).clone(),
                 None => std::mem::take(&mut decoded[plan].mesh),
             });
             first_uses[plan].get_or_insert(mesh);
+            further.extend(self.is_whole.then(|| (mesh, decoded[plan].further.clone())));
             if let Some(((node, skin), shape)) = deformed_by.zip(decoded[plan].shape.clone()) {
                 scene.rig.deformers.push(Deformer { mesh, shape, node, skin });
             }
         }
-        Ok(())
+        Ok(further)
     }
 }

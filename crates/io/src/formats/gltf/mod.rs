@@ -20,6 +20,7 @@ mod material;
 mod meshes;
 mod meshopt;
 mod objects;
+mod original;
 mod pointer;
 mod primitive;
 mod schema;
@@ -31,7 +32,8 @@ mod write;
 use std::fmt::Display;
 
 pub(crate) use assemble::read;
-pub(crate) use write::write;
+pub(crate) use original::Original;
+pub(crate) use write::{receipts, write};
 
 use crate::Cause;
 

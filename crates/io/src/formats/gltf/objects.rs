@@ -28,7 +28,7 @@ fn copies(document: &Document, instancing: &Instancing) -> Result<usize> {
 
 /// Counts the objects against the limits, before any is made.
 pub(super) fn count(document: &Document, hierarchy: &Hierarchy, loader: &mut Loader) -> Result<()> {
-    for (index, node, mesh) in carriers(document, &hierarchy.shown) {
+    for (index, node, mesh) in carriers(document, &hierarchy.read) {
         let mesh = entry(&document.meshes, "mesh", mesh).map_err(within("node", index))?;
         let copies = node.extensions.instancing.as_ref().map_or(Ok(1), |json| copies(document, json));
         let copies = copies.map_err(within("node", index))?.max(1) as u64;
@@ -40,15 +40,15 @@ pub(super) fn count(document: &Document, hierarchy: &Hierarchy, loader: &mut Loa
     Ok(())
 }
 
-/// Adds the objects and ties them to their nodes, which get their weights.
+/// Adds the objects and ties them to their nodes, which get their weights. Returns the file's mesh of each.
 pub(super) fn add(
     source: &Source,
     hierarchy: &mut Hierarchy,
     meshes: &mut Meshes,
     scene: &mut Scene,
     loader: &mut Loader,
-) -> Result<()> {
-    let document = source.document;
+) -> Result<Vec<Whole>> {
+    let (document, mut of_objects) = (source.document, Vec::new());
     let targets = document.animations.iter().flat_map(|clip| &clip.channels).map(|channel| &channel.target);
     let morphing: HashSet<_> = targets
         .filter_map(pointer::resolve)
@@ -56,14 +56,14 @@ pub(super) fn add(
         .collect();
     let variants = document.extensions.variants.variants.iter();
     scene.variants = variants.map(|json| Variant { name: json.name.clone(), changes: Vec::new() }).collect();
-    for (index, json, mesh) in carriers(document, &hierarchy.shown) {
+    for (index, json, mesh) in carriers(document, &hierarchy.read) {
         let node = hierarchy.places[index];
         let skin = json.skin.map(|skin| entry(&document.skins, "skin", skin).map(|_| skin.0));
         let skin = skin.transpose().map_err(within("node", index))?;
         let has_own_weights = !json.weights.is_empty() || morphing.contains(&Whole(index));
         let placed = meshes.book(&Carrier { node, mesh, skin, has_own_weights }, loader)?;
 
-        let mesh = &document.meshes[mesh.0];
+        let (number, mesh) = (mesh, &document.meshes[mesh.0]);
         let weights = if json.weights.is_empty() { &mesh.weights } else { &json.weights };
         hierarchy.nodes[node].weights =
             weights.iter().copied().chain(std::iter::repeat(0.0)).take(placed.target_count).collect();
@@ -76,6 +76,7 @@ pub(super) fn add(
         loader.budget.spend(Limit::Primitives, placed.drawn.saturating_mul(offsets.len() as u64))?;
         for offset in offsets {
             let object = scene.objects.len();
+            of_objects.push(number);
             let attached = placed
                 .skin
                 .map_or(Attached::Object(object, offset), |skin| Attached::Skinned { object, skin });
@@ -107,7 +108,7 @@ pub(super) fn add(
             });
         }
     }
-    Ok(())
+    Ok(of_objects)
 }
 
 /// From each instance's space to its node's.

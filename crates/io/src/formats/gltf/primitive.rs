@@ -26,6 +26,7 @@ pub(super) struct Plan<'a> {
     tangents: Option<Attribute<'a>>,
     uvs: [Option<Attribute<'a>>; 2],
     colors: Option<Attribute<'a>>,
+    further: Vec<(String, Attribute<'a>)>,
     /// Joints and their weights.
     influences: Vec<[Attribute<'a>; 2]>,
     /// The offsets to positions, normals, tangents, both sets of coordinates and colours.
@@ -40,12 +41,37 @@ pub(super) struct Decoded {
     pub mesh: Mesh,
     /// Only a primitive that is deformed has one.
     pub shape: Option<Arc<Shape>>,
+    pub further: Vec<Further>,
+}
+
+/// An attribute that a mesh has no list for.
+#[derive(Clone)]
+pub(super) struct Further {
+    pub name: String,
+    /// So many for each vertex.
+    pub width: usize,
+    pub numbers: Vec<f32>,
+}
+
+/// Whether a mesh with these `uv_sets` has no list for the attribute `name`.
+pub(super) fn is_further(name: &str, uv_sets: [usize; 2]) -> bool {
+    match name.split_once('_').map(|(kind, set)| (kind, set.parse::<usize>())) {
+        Some(("TEXCOORD", Ok(set))) => !uv_sets.contains(&set),
+        Some(("COLOR", Ok(set))) => set > 0,
+        _ => name.starts_with('_'),
+    }
 }
 
 impl<'a> Plan<'a> {
     /// `uv_sets` become the mesh's two sets of coordinates. `is_shared` says that other primitives use
-    /// the same positions, so that a copy of them all for each would swell.
-    pub fn new(source: &'a Source, json: &Primitive, uv_sets: [usize; 2], is_shared: bool) -> Result<Self> {
+    /// the same positions, so that a copy of them all for each would swell. `is_whole` asks for the [`Further`] attributes.
+    pub fn new(
+        source: &'a Source,
+        json: &Primitive,
+        uv_sets: [usize; 2],
+        is_shared: bool,
+        is_whole: bool,
+    ) -> Result<Self> {
         let draco = json.extensions.draco.as_ref();
         let attribute = |name: &str, kinds: &[Kind]| -> Result<_> {
             let packed = draco.and_then(|draco| draco.attributes.get(name).copied());
@@ -60,6 +86,11 @@ impl<'a> Plan<'a> {
             [set("JOINTS")?, set("WEIGHTS")?]
         } {
             influences.push([joints, weights]);
+        }
+        let mut further = Vec::new();
+        for name in json.attributes.keys().filter(|name| is_whole && is_further(name, uv_sets)) {
+            let found = attribute(name, &[Kind::Scalar, Kind::Vec2, Kind::Vec3, Kind::Vec4])?;
+            further.extend(found.map(|found| (name.clone(), found)));
         }
         let [first_uvs, second_uvs] = uv_sets.map(|set| format!("TEXCOORD_{set}"));
         let targets = json.targets.iter().map(|target| {
@@ -89,6 +120,7 @@ impl<'a> Plan<'a> {
             tangents: attribute("TANGENT", &[Kind::Vec4])?,
             uvs: [attribute(&first_uvs, &[Kind::Vec2])?, attribute(&second_uvs, &[Kind::Vec2])?],
             colors: attribute("COLOR_0", &[Kind::Vec4, Kind::Vec3])?,
+            further,
             influences,
             targets: targets.collect::<Result<_>>()?,
             picks_vertices: is_shared && uses_few && draco.is_none(),
@@ -129,7 +161,10 @@ impl<'a> Plan<'a> {
         let plain =
             [Some(self.positions), self.normals, self.tangents, self.uvs[0], self.uvs[1], self.colors];
         let optional = plain.iter().chain(self.targets.as_flattened()).flatten();
-        for Attribute { accessor, packed } in optional.chain(self.influences.as_flattened()) {
+        for Attribute { accessor, packed } in optional
+            .chain(self.influences.as_flattened())
+            .chain(self.further.iter().map(|(_, further)| further))
+        {
             let (count, needed) = (accessor.layout.count, self.positions.accessor.layout.count);
             if count != needed && packed.is_none() {
                 invalid!("it has {needed} positions, but {count} of another attribute");
@@ -163,7 +198,17 @@ impl<'a> Plan<'a> {
         };
         let mesh = Mesh { topology: self.mode.topology(), indices: indices?, ..mesh? };
         let shape = is_deformed.then(|| self.shape(&vertices, &mesh)).transpose()?;
-        Ok(Decoded { mesh, shape: shape.map(Arc::new) })
+        let further = self.further.iter().map(|(name, attribute)| {
+            let (width, attribute) = (attribute.accessor.layout.width, Some(*attribute));
+            let numbers = match width {
+                1 => vertices.read(attribute, |[number]| number)?,
+                2 => bytemuck::cast_vec(vertices.read(attribute, Vec2::from_array)?),
+                3 => bytemuck::cast_vec(vertices.read(attribute, Vec3::from_array)?),
+                _ => bytemuck::cast_slice(&vertices.read(attribute, Vec4::from_array)?).to_vec(),
+            };
+            Ok(Further { name: name.clone(), width, numbers })
+        });
+        Ok(Decoded { mesh, shape: shape.map(Arc::new), further: further.collect::<Result<_>>()? })
     }
 
     /// Where the vertices come from, and the indices if finding that out has given them.

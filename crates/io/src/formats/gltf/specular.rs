@@ -1,8 +1,8 @@
 //! `KHR_materials_pbrSpecularGlossiness`, as `KHR_materials_ior` says to express it: a dielectric with an index of 0,
 //! whose specular colour is then its whole reflectance.
 
-use rastrum_math::UVec2;
-use rastrum_scene::{Image, ImageSource, Map, Material, Pixels};
+use rastrum_math::{Allowance, UVec2};
+use rastrum_scene::{DecodeError, Image, ImageSource, Map, Material, Pixels, TakeRows};
 use serde_json::Value;
 
 use super::Result;
@@ -43,11 +43,20 @@ impl ImageSource for Roughness {
     }
 
     fn decode(&self) -> std::result::Result<Pixels, String> {
-        let mut pixels = self.image.source().decode()?;
-        for texel in pixels.bytes.chunks_exact_mut(3 + usize::from(pixels.has_alpha)) {
-            let alpha = f32::from(texel.get(3).copied().unwrap_or(u8::MAX));
-            texel.fill((255.5 - alpha * self.glossiness) as u8);
-        }
-        Ok(pixels)
+        Pixels::of_rows(self)
+    }
+
+    fn decode_rows(
+        &self,
+        allowance: &Allowance,
+        take: &mut TakeRows,
+    ) -> std::result::Result<(), DecodeError> {
+        self.image.source().decode_rows(allowance, &mut |band| {
+            for texel in band.bytes.chunks_exact_mut(3 + usize::from(band.has_alpha)) {
+                let alpha = f32::from(texel.get(3).copied().unwrap_or(u8::MAX));
+                texel.fill((255.5 - alpha * self.glossiness) as u8);
+            }
+            take(band)
+        })
     }
 }

@@ -22,6 +22,8 @@ pub(crate) struct Libraries {
     definitions: HashMap<String, (Rc<Path>, Definition)>,
     /// The names by their lower case.
     spellings: HashMap<String, String>,
+    /// The name of the first.
+    pub first: Option<String>,
     /// Whether files were named and all were read, so that a material that is not in them is news.
     is_complete: bool,
 }
@@ -60,6 +62,7 @@ impl Libraries {
     ) -> Result<(), Cause> {
         const MOST_FAULTS: usize = 5;
         let (mut words, mut defined, mut faults) = (Words::new(text, 0..text.len()), Vec::new(), 0);
+        let is_blenders = memchr::memmem::find(&text[..text.len().min(80)], b"Blender").is_some();
         while words.skip_blank_lines() {
             match (words.keyword(&mut [0; 24]), defined.last_mut()) {
                 (b"newmtl", _) => {
@@ -67,7 +70,9 @@ impl Libraries {
                         .budget
                         .limits
                         .check(Limit::Instances, (self.definitions.len() + defined.len()) as u64)?;
-                    defined.push((text::name(words.rest_of_line()).into_owned(), Definition::default()));
+                    loader.budget.memory.grow(1024)?;
+                    defined
+                        .push((text::name(words.rest_of_line()).into_owned(), Definition::new(is_blenders)));
                 }
                 (keyword, Some((_, definition))) => {
                     let is_faulty = definition.add(keyword, &mut words).is_none();
@@ -85,6 +90,7 @@ impl Libraries {
             words.next_line();
         }
         for (name, definition) in defined {
+            self.first.get_or_insert_with(|| name.clone());
             self.spellings.entry(name.to_lowercase()).or_insert_with(|| name.clone());
             self.definitions.entry(name).or_insert((path.clone(), definition));
         }

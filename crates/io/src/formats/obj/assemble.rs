@@ -9,7 +9,7 @@ use rastrum_mesh::{Indices, Mesh, Topology};
 
 use super::chunk::{Change, Chunk, PerList, Shape};
 use crate::geometry::corners::{Sharing, with_indices};
-use crate::geometry::{MaterialSource, Model, Piece};
+use crate::geometry::{MaterialSource, Model, Piece, SMOOTHING_BYTES};
 use crate::limits::Budget;
 use crate::parallel::concat;
 use crate::{Cause, Limit, memory, text};
@@ -61,6 +61,7 @@ pub(super) fn assemble(mut lists: Mesh, chunks: Vec<Chunk>, budget: &mut Budget)
     let mut corners = [join(0)?, join(1)?, join(2)?];
     drop(chunks);
     if !sorted.smoothed.is_empty() {
+        budget.memory.grow(SMOOTHING_BYTES * corners[0].len() as u64)?;
         smooth(&mut lists, &mut corners, &sorted.smoothed)?;
     }
 
@@ -187,7 +188,7 @@ fn smooth(
     let shared = Sharing::new(lists.positions.len()).share(&places, |corner| groups[corner / 3])?;
     let positions = shared.gather(&lists.positions, &places)?;
     let mut surface = Mesh::new(Topology::Triangles, positions, Indices::U32(shared.indices));
-    surface.compute_smooth_normals();
+    surface.compute_unwelded_normals(std::f32::consts::PI);
 
     if normals.is_empty() {
         *normals = memory::zeroed(vertices.len())?;

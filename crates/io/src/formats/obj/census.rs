@@ -21,8 +21,9 @@ impl Census {
             .unwrap_or_else(|| count_lines(Words::new(text, range.clone())));
         let words = || {
             let pairs = &text[range.clone()];
-            let [starts] =
-                sums(pairs, pairs.len() - 1, |[before, after]| [(before <= b' ') & (after > b' ')]);
+            let [starts] = sums::<2, 1>(pairs, pairs.len() - 1, |pair, sums| {
+                sums[0] += u8::from((pair[0] <= b' ') & (pair[1] > b' '))
+            });
             starts + 1
         };
         let others = lines + 3 * (v + vn) + 2 * (vt + faces);
@@ -49,44 +50,47 @@ fn count_unindented(text: &[u8], range: Range<usize>) -> Option<Lines> {
     let ends_line = |byte: u8| (byte == b'\n') | (byte == b'\r');
     let around =
         text.get(range.start.checked_sub(1)?..range.end + 2).filter(|around| ends_line(around[0]))?;
-    let [indented, lines @ ..] = sums(around, range.len(), |[before, first, second, third]| {
-        let (starts, letter, next) = (ends_line(before) & !ends_line(first), first | 0x20, second | 0x20);
-        let is_entry = starts & (letter == b'v');
-        [
-            starts & ((first <= b' ') | (first == b'\\')),
-            is_entry & (second <= b' '),
-            is_entry & (next == b't') & (third <= b' '),
-            is_entry & (next == b'n') & (third <= b' '),
-            starts & ((letter == b'f') | (letter == b'l') | (letter == b'p')),
-            starts,
-        ]
-    });
+    let [indented, lines @ ..] = sums::<4, 6>(
+        around,
+        range.len(),
+        #[inline(always)]
+        |bytes, sums| {
+            let (first, second, third) = (bytes[1], bytes[2], bytes[3]);
+            let (starts, letter, next) =
+                (ends_line(bytes[0]) & !ends_line(first), first | 0x20, second | 0x20);
+            let is_entry = starts & (letter == b'v');
+            sums[0] += u8::from(starts & ((first <= b' ') | (first == b'\\')));
+            sums[1] += u8::from(is_entry & (second <= b' '));
+            sums[2] += u8::from(is_entry & (next == b't') & (third <= b' '));
+            sums[3] += u8::from(is_entry & (next == b'n') & (third <= b' '));
+            sums[4] += u8::from(starts & ((letter == b'f') | (letter == b'l') | (letter == b'p')));
+            sums[5] += u8::from(starts);
+        },
+    );
     (indented == 0).then_some(lines)
 }
 
-/// How often each of the `tests` holds for the first `count` windows of `text`. It has no branch, to be vectorised.
+/// The totals of what `tally` counts at each of the first `count` places of `text`, given the `WIDTH` bytes from there.
+///
+/// It has no branch, to be vectorised. Nor does it pass arrays by value, which would be packed into wide integers.
 #[inline(always)]
 fn sums<const WIDTH: usize, const N: usize>(
     text: &[u8],
     count: usize,
-    tests: impl Fn([u8; WIDTH]) -> [bool; N],
+    tally: impl Fn(&[u8], &mut [u8; N]),
 ) -> [usize; N] {
     // Sums in bytes fill the most lanes, and this many cannot overflow.
     const BLOCK: usize = 224;
     let mut totals = [0; N];
-    let whole = count - count % BLOCK;
-    for start in (0..whole).step_by(BLOCK) {
-        let block = &text[start..][..BLOCK + WIDTH - 1];
-        let mut sums = [0_u8; N];
-        for at in 0..BLOCK {
-            let results = tests(std::array::from_fn(|shift| block[at + shift]));
-            sums.iter_mut().zip(results).for_each(|(sum, holds)| *sum = sum.wrapping_add(holds.into()));
+    for start in (0..count).step_by(BLOCK) {
+        let mut sums = [0; N];
+        if start + BLOCK <= count {
+            let block = &text[start..][..BLOCK + WIDTH - 1];
+            (0..BLOCK).for_each(|at| tally(&block[at..at + WIDTH], &mut sums));
+        } else {
+            (start..count).for_each(|at| tally(&text[at..at + WIDTH], &mut sums));
         }
-        totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += usize::from(sum));
-    }
-    for at in whole..count {
-        let results = tests(std::array::from_fn(|shift| text[at + shift]));
-        totals.iter_mut().zip(results).for_each(|(total, holds)| *total += usize::from(holds));
+        totals.iter_mut().zip(&sums).for_each(|(total, &sum)| *total += usize::from(sum));
     }
     totals
 }

@@ -7,19 +7,23 @@ use rastrum_mesh::Topology;
 
 use crate::Format;
 use crate::error::Warnings;
-use crate::geometry::placed::{Placed, Precision, one_word, print_numbers, write_records};
+use crate::geometry::SIGNATURE;
+use crate::geometry::placed::{Placed, Precision, SideFiles, one_word, print_numbers, write_records};
 
-/// Writes `meshes`, whose materials are in the MTL file that is named `library`.
 pub(crate) fn write(
     meshes: &[Placed],
-    library: Option<&str>,
+    side_files: &SideFiles,
     out: &mut dyn Write,
     warnings: &mut Warnings,
 ) -> io::Result<()> {
     let has_alpha = |placed: &Placed| placed.mesh.colors.iter().any(|color| color.w < 1.0);
     warnings.cannot_hold(Format::Obj, "the alpha of vertex colours", meshes.iter().any(has_alpha));
-    writeln!(out, "# Written by rastrum")?;
-    if let Some(library) = library {
+    let is_lit =
+        |placed: &Placed| placed.mesh.topology != Topology::Triangles && !placed.mesh.normals.is_empty();
+    warnings.cannot_hold(Format::Obj, "normals of points or lines", meshes.iter().any(is_lit));
+    writeln!(out, "# {SIGNATURE}")?;
+    side_files.receipts.iter().try_for_each(|receipt| writeln!(out, "# {receipt}"))?;
+    if let Some(library) = &side_files.named {
         writeln!(out, "mtllib {library}")?;
     }
     let (precision, mut names) = (Precision::of(meshes), HashSet::new());
@@ -35,6 +39,9 @@ pub(crate) fn write(
         }
         if let Some(material) = placed.material {
             writeln!(out, "usemtl {material}")?;
+        }
+        if placed.is_flat && placed.mesh.topology == Topology::Triangles {
+            writeln!(out, "s off")?;
         }
         let counts = [placed.mesh.positions.len(), placed.uvs.len(), placed.mesh.normals.len()];
         write_vertices(placed, precision, out)?;

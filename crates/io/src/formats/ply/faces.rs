@@ -72,6 +72,7 @@ impl<'a> Faces<'a> {
         let parts =
             split(&mut indices, lengths.iter().copied()).zip(split(&mut uvs, lengths.iter().copied()));
         try_blocks(parts.zip(blocks(count)), |((indices, uvs), faces)| {
+            budget.check_time()?;
             let (mut cutter, mut outline, mut numbers, mut at) =
                 (Cutter::default(), Vec::new(), Vec::new(), 0);
             for face in faces {
@@ -111,7 +112,7 @@ impl<'a> Faces<'a> {
 
     /// A mesh for each texture, after its number. Vertices are split where faces differ in UVs or colour.
     pub fn into_meshes(self, vertices: Mesh, budget: &mut Budget) -> Result<Vec<(usize, Mesh)>, Cause> {
-        let mut face_colors = read_colors(self.table, budget)?;
+        let mut face_colors = read_colors(self.table, false, budget)?;
         // MeshLab writes both kinds of colour, and leaves the unused kind the same throughout.
         if vertices.colors.windows(2).any(|pair| pair[0] != pair[1])
             && face_colors.windows(2).all(|pair| pair[0] == pair[1])

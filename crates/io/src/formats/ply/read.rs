@@ -3,7 +3,7 @@
 use rastrum_math::{DVec3, Vec2, Vec3};
 use rastrum_mesh::{Mesh, Topology};
 
-use super::columns::{read_colors, vector};
+use super::columns::{read_colors, splat_weights, vector};
 use super::faces::{self, Faces};
 use super::header::{Encoding, Header};
 use super::table::{Bytes, Table};
@@ -19,7 +19,7 @@ pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) ->
     let file = &*text::unmarked(file);
     let mut header = Header::parse(file)?;
     let transcoded = (header.encoding == Encoding::Text)
-        .then(|| text_body::to_binary(file, &mut header, &budget.limits, warnings))
+        .then(|| text_body::to_binary(file, &mut header, budget, warnings))
         .transpose()?;
     let bytes = transcoded.as_deref().unwrap_or(&file[header.len..]);
     let mut body = Bytes { bytes, is_big_endian: header.encoding == Encoding::BigEndian };
@@ -34,7 +34,13 @@ pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) ->
     let table = |name| tables.iter().find(|table| table.element.name == name && table.element.count > 0);
 
     let vertex_table = table("vertex").ok_or_else(|| Cause::invalid("the file holds no vertices"))?;
-    let (origin, mut vertices) = read_vertices(vertex_table, budget)?;
+    if vertex_table.column(&["packed_position"], false).is_some() {
+        return Err(Cause::unsupported(
+            "it holds Gaussian splats as PlayCanvas compresses them; export a plain PLY",
+        ));
+    }
+    let is_cloud = table("face").or(table("tristrips")).is_none();
+    let (origin, mut vertices) = read_vertices(vertex_table, is_cloud, budget)?;
     let count = vertices.positions.len();
     let mut meshes = Vec::new();
     let mut add = |topology, indices: Vec<u32>| {
@@ -56,11 +62,13 @@ pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) ->
         meshes.push((0, vertices));
     }
 
+    let plain =
+        if splat_weights(vertex_table).is_some() { MaterialSource::Splats } else { MaterialSource::Plain };
     let pieces = meshes.into_iter().map(|(texture, mesh): (usize, Mesh)| {
         let texture = header.textures.get(texture).filter(|_| !mesh.uvs.is_empty());
         Piece {
             object: 0,
-            material_source: texture.cloned().map_or(MaterialSource::Plain, MaterialSource::Texture),
+            material_source: texture.cloned().map_or(plain.clone(), MaterialSource::Texture),
             mesh,
             may_be_smooth: true,
         }
@@ -68,7 +76,7 @@ pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) ->
     Ok(Model { origin, objects: vec![String::new()], pieces: pieces.collect(), ..Model::default() })
 }
 
-fn read_vertices(table: &Table, budget: &mut Budget) -> Result<(DVec3, Mesh), Cause> {
+fn read_vertices(table: &Table, is_cloud: bool, budget: &mut Budget) -> Result<(DVec3, Mesh), Cause> {
     let count = table.element.count;
     let xyz =
         table.columns(&[["x", "y", "z"]]).ok_or_else(|| Cause::invalid("the vertices lack x, y or z"))?;
@@ -76,7 +84,7 @@ fn read_vertices(table: &Table, budget: &mut Budget) -> Result<(DVec3, Mesh), Ca
     let uv = table.columns(&[["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]]);
     budget.spend_on_vertices(count, normal.is_some(), uv.is_some(), false)?;
 
-    let mut mesh = Mesh { colors: read_colors(table, budget)?, ..Mesh::default() };
+    let mut mesh = Mesh { colors: read_colors(table, is_cloud, budget)?, ..Mesh::default() };
     if let Some(normal) = normal {
         mesh.normals = tabulate(count, |nth| vector(&normal, nth).as_vec3())?;
     }

@@ -3,9 +3,10 @@
 use super::header::{Element, Header, Property, Scalar};
 use super::table::missing_records;
 use crate::error::Warnings;
+use crate::limits::Budget;
 use crate::parallel::{concat, map_blocks, try_blocks};
 use crate::text::{self, Words};
-use crate::{Cause, Limit, Limits};
+use crate::{Cause, Limit};
 
 /// The body of `file`, which has a record on each line, in little-endian form.
 ///
@@ -13,7 +14,7 @@ use crate::{Cause, Limit, Limits};
 pub(super) fn to_binary(
     file: &[u8],
     header: &mut Header,
-    limits: &Limits,
+    budget: &mut Budget,
     warnings: &mut Warnings,
 ) -> Result<Vec<u8>, Cause> {
     for property in header.elements.iter_mut().flat_map(|element| &mut element.properties) {
@@ -31,13 +32,16 @@ pub(super) fn to_binary(
         left = left.checked_sub(element.count).ok_or_else(|| missing_records(element, left))?;
         least_bytes += element.count as u64 * 4 * element.properties.len() as u64;
     }
-    limits.check(Limit::MeshBytes, least_bytes)?;
+    budget.limits.check(Limit::MeshBytes, least_bytes)?;
+    // The parts are there beside the whole.
+    budget.memory.grow(2 * (2 * least_bytes).max(file.len() as u64))?;
     if left > 0 {
         warnings.add(format_args!("{left} lines after those that the header declares are left out"));
     }
 
     let firsts = line_counts.iter().scan(0, |next, count| Some(std::mem::replace(next, *next + count)));
     let parts = try_blocks(ranges.iter().zip(firsts), |(range, first)| {
+        budget.check_time()?;
         let mut bytes = Vec::with_capacity(range.len());
         let surplus = encode_lines(Words::new(file, range.clone()), first, &header.elements, &mut bytes)?;
         Ok::<_, Cause>((bytes, surplus))

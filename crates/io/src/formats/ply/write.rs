@@ -6,7 +6,8 @@ use rastrum_math::Vec4;
 use rastrum_mesh::Topology;
 
 use crate::error::Warnings;
-use crate::geometry::placed::{Placed, Precision, write_records};
+use crate::geometry::SIGNATURE;
+use crate::geometry::placed::{Placed, Precision, SideFiles, write_records};
 use crate::{Cause, Format};
 
 /// What each vertex of the file holds.
@@ -17,10 +18,10 @@ struct Layout {
     has_colors: bool,
 }
 
-/// Writes `meshes` as one, in little-endian form, with the picture file that is named `texture`.
+/// Writes `meshes` as one, in little-endian form.
 pub(crate) fn write(
     meshes: &[Placed],
-    texture: Option<&str>,
+    side_files: &SideFiles,
     out: &mut dyn Write,
     warnings: &mut Warnings,
 ) -> Result<(), Cause> {
@@ -34,7 +35,10 @@ pub(crate) fn write(
         is_double: Precision::of(meshes) != Precision::Single,
         has_normals: meshes.iter().all(has_normals),
         has_uvs: meshes.iter().any(|placed| !placed.uvs.is_empty()),
-        has_colors: meshes.iter().any(|placed| !placed.mesh.colors.is_empty() || placed.tint != Vec4::ONE),
+        has_colors: meshes.iter().any(|placed| {
+            !placed.mesh.colors.is_empty()
+                || placed.tint.is_some_and(|tint| tint != Vec4::ONE || side_files.named.is_none())
+        }),
     };
     let (faces, edges) = (total(Topology::Triangles), total(Topology::Lines));
     let has_some_normals = !layout.has_normals && meshes.iter().any(has_normals);
@@ -45,8 +49,9 @@ pub(crate) fn write(
         total(Topology::Points) > 0 && faces + edges > 0,
     );
 
-    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Written by rastrum")?;
-    if let Some(texture) = texture {
+    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment {SIGNATURE}")?;
+    side_files.receipts.iter().try_for_each(|receipt| writeln!(out, "comment {receipt}"))?;
+    if let Some(texture) = &side_files.named {
         writeln!(out, "comment TextureFile {texture}")?;
     }
     writeln!(out, "element vertex {vertices}")?;

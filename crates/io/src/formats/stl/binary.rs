@@ -84,7 +84,11 @@ fn decode_colors(title: &[u8], words: &[u16], budget: &mut Budget) -> Result<Vec
     let overall = title.windows(9).find_map(|nine| nine.strip_prefix(b"COLOR="));
     // Many writers leave a constant in the spare words, which is no colour unless the title says so.
     let is_varied = words.iter().any(|&word| word != words[0]);
-    if overall.is_none() && !(is_varied && words.iter().any(|word| word & TOP_BIT != 0)) {
+    let is_coded = (is_varied || title.starts_with(b"VCG")) && words.iter().any(|word| word & TOP_BIT != 0);
+    // MeshLab writes Materialise's title and order, but sets the top bit on every facet.
+    let is_meshlabs = words.iter().all(|word| word & TOP_BIT != 0)
+        && (is_varied || title.windows(13).any(|bytes| bytes == b"MATERIAL=\x7f\x7f\x7f "));
+    if overall.is_none() && !is_coded {
         return Ok(Vec::new());
     }
     budget.spend(Limit::MeshBytes, words.len() as u64 * size_of::<[Vec4; 3]>() as u64)?;
@@ -92,8 +96,8 @@ fn decode_colors(title: &[u8], words: &[u16], budget: &mut Budget) -> Result<Vec
         let word = words[corner / 3];
         let [low, middle, high] = [0, 5, 10].map(|shift| ((word >> shift & 31) * 255 / 31) as u8);
         let rgb = match (overall, word & TOP_BIT == 0) {
-            (Some(_), true) => [low, middle, high],
-            (Some(overall), false) => [overall[0], overall[1], overall[2]],
+            (Some(_), is_own) if is_own || is_meshlabs => [low, middle, high],
+            (Some(overall), _) => [overall[0], overall[1], overall[2]],
             (None, false) => [high, middle, low],
             (None, true) => [204; 3],
         };

@@ -28,7 +28,12 @@ pub(crate) fn read(source: Source, budget: &mut Budget, warnings: &mut Warnings)
     let fits =
         declared.is_some_and(|count| source.len() as u64 == HEADER as u64 + FACET as u64 * u64::from(count));
     let is_text = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace() || byte == 0x1a;
-    let model = if !fits && unmarked(&start).iter().all(is_text) {
+    // Programs that write a buffer whole leave zeros at the end.
+    let start_text = unmarked(&start);
+    let (words, padding) =
+        start_text.split_at(start_text.iter().position(|&byte| byte == 0).unwrap_or(start_text.len()));
+    let is_padded = memchr::memmem::find(&words.to_ascii_lowercase(), b"vertex").is_some();
+    let model = if !fits && words.iter().all(is_text) && (padding.is_empty() || is_padded) {
         text::read(&unmarked(&source.all()?), budget, warnings)?
     } else {
         let declared = declared.ok_or_else(|| Cause::invalid("the header of a binary STL is cut off"))?;

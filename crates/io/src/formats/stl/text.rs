@@ -22,7 +22,10 @@ struct Chunk<'a> {
 pub(super) fn read(text: &[u8], budget: &mut Budget, warnings: &mut Warnings) -> Result<Model, Cause> {
     let ranges = text::chunks(text, 0, |mut words| words.word().eq_ignore_ascii_case(b"facet"));
     let read = |origin| {
-        try_blocks(&ranges, |range| read_chunk(Words::new(text, range.clone()), origin, &budget.limits))
+        try_blocks(&ranges, |range| {
+            budget.check_time()?;
+            read_chunk(Words::new(text, range.clone()), origin, &budget.limits)
+        })
     };
     let (origin, chunks) =
         recentred(read, |chunks: &Vec<Chunk>| chunks.first().map_or(&[], |chunk| &chunk.positions))?;
@@ -58,6 +61,11 @@ fn read_chunk<'a>(mut words: Words<'a>, origin: DVec3, limits: &Limits) -> Resul
     while words.skip_blank_lines() {
         words.check_uncolored()?;
         let word = words.word();
+        let word = match word.eq_ignore_ascii_case(b"end").then(|| words.word()) {
+            Some(ended) if ended.eq_ignore_ascii_case(b"solid") => b"endsolid",
+            Some(ended) if ended.eq_ignore_ascii_case(b"facet") => &b"endfacet"[..],
+            _ => word,
+        };
         let is = |keyword: &[u8]| word.eq_ignore_ascii_case(keyword);
         if is(b"vertex") {
             facet.get_or_insert(chunk.positions.len());

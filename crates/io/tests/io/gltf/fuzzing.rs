@@ -6,7 +6,7 @@ use serde_json::json;
 use super::compressed::{self, DRACO, DRACO_POINTS, KTX2};
 use super::model::{Model, glb};
 use super::{animation, extensions, geometry, materials, nodes};
-use crate::fuzz::{fuzz_loader, fuzz_with, small_limits};
+use crate::fuzz::{fuzz_loader, fuzz_with, small_limits, unless_refused};
 
 pub fn models() -> Vec<Model> {
     vec![
@@ -30,7 +30,7 @@ pub fn models() -> Vec<Model> {
 }
 
 fn load_and_pose(file: &[u8]) -> Option<Loaded> {
-    let mut loaded = load_bytes(file, Format::Glb, &small_limits()).ok()?;
+    let mut loaded = unless_refused(load_bytes(file, Format::Glb, &small_limits()))?;
     loaded.scene.pose(0.7);
     Some(loaded)
 }
@@ -93,6 +93,6 @@ fn meshopt() {
 fn ktx2() {
     fuzz_with(&KTX2, |file| {
         let loaded = load_and_pose(&compressed::basis(file).glb())?;
-        loaded.scene.images.first()?.source().decode().is_ok().then_some(loaded)
+        unless_refused(loaded.scene.images.first()?.source().decode()).map(|_| loaded)
     });
 }

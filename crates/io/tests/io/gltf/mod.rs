@@ -9,4 +9,6 @@ mod hostile;
 mod materials;
 mod model;
 mod nodes;
+mod validator;
+mod whole;
 mod written;

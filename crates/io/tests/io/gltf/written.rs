@@ -121,9 +121,11 @@ fn what_gltf_forbids_is_mended_or_reported() {
     let nothing = scene.add_mesh(Mesh::default());
     scene.place("", nothing, material, DAffine3::IDENTITY);
     let projection = Projection::Pinhole { distance: 100.0, offset: 1.0, near: 0.1, far: 9.0 };
-    scene
-        .cameras
-        .push(NamedCamera { name: String::new(), camera: Camera { pose: DAffine3::IDENTITY, projection } });
+    scene.cameras.push(NamedCamera {
+        name: String::new(),
+        camera: Camera { pose: DAffine3::IDENTITY, projection },
+        aspect: None,
+    });
 
     let Saved { scene: copy, warnings, json } = saved(&scene, "a.gltf");
     assert_near(&corners(&copy), &[DVec3::ZERO, DVec3::X, DVec3::Y]);

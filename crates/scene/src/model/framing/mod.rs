@@ -4,19 +4,25 @@ mod frustum_fit;
 mod support;
 mod viewpoint;
 
-use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, Projection, UVec2, dvec2};
+use std::f64::consts::TAU;
+
+use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, LinearMap, Projection, UVec2, Vec3, dvec2};
 use rastrum_mesh::Topology;
 use rayon::prelude::*;
 
 use self::frustum_fit::FrustumFit;
 use self::support::SupportMap;
 pub use self::viewpoint::Viewpoint;
+use super::seen::has_area;
 use crate::{Scene, Up};
 
 /// The eye keeps this fraction of the scene's radius from it, however thin the scene looks.
 const CLEARANCE: f64 = 0.1;
 /// How near the near plane may come, as a fraction of the far one's distance. Reversed depth stays precise there.
 const NEAREST: f64 = 1e-6;
+
+/// A face that is seen at a lesser cosine than this is little more than a line.
+const GRAZING: f64 = 0.1;
 
 /// The lens of a fitted camera, and the room that it leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -137,6 +143,30 @@ impl Scene {
             fit.distance = distances.reduce(|| 0.0, f64::max);
         }
         fit
+    }
+
+    /// The three-quarter view; or if that shows only the culled backs or the edges of triangles, the first other corner
+    /// from which there is something to see.
+    pub fn best_viewpoint(&self) -> Viewpoint {
+        let shows = |viewpoint: &Viewpoint| {
+            let to_eye = viewpoint.turn(self.up) * DVec3::Z;
+            self.seen_parts().any(|(object, geometry, material)| {
+                let (mesh, normal_matrix) = (geometry.mesh(), object.transform.matrix3.normal_matrix());
+                let faces_eye = |vertices: [u32; 3]| {
+                    let corners =
+                        vertices.map(|vertex| *mesh.positions.get(vertex as usize).unwrap_or(&Vec3::NAN));
+                    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+                    let facing = (normal_matrix * (b - a).cross(c - a)).normalize().dot(to_eye);
+                    has_area(corners) && if material.double_sided { facing.abs() } else { facing } > GRAZING
+                };
+                mesh.topology != Topology::Triangles || mesh.triangles().any(faces_eye)
+            })
+        };
+        let Viewpoint { azimuth, elevation } = Viewpoint::default();
+        let corners = [elevation, -elevation].into_iter().flat_map(|elevation| {
+            [0.0, 0.5, 0.75, 0.25].map(|turns| Viewpoint { azimuth: azimuth + turns * TAU, elevation })
+        });
+        { corners }.find(shows).unwrap_or_default()
     }
 
     /// The height, along [`Self::up`], of the lowest vertex that is drawn.

@@ -4,12 +4,13 @@
 //! around each instance, rule out nearly all.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use rastrum_math::{Bounds, DAffine3, DVec3, Vec3};
-use rastrum_mesh::{Indices, Mesh};
 use rayon::prelude::*;
 
 use crate::Scene;
+use crate::model::seen;
 
 /// The vertices in a run.
 const RUN: usize = 256;
@@ -23,7 +24,7 @@ pub(super) struct SupportMap<'a> {
     instances: Vec<(&'a DAffine3, usize)>,
 }
 
-/// The vertices that a mesh uses.
+/// The vertices of a mesh that can be seen.
 struct Cloud<'a> {
     points: Cow<'a, [Vec3]>,
     runs: Vec<Bounds>,
@@ -32,12 +33,19 @@ struct Cloud<'a> {
 
 impl<'a> SupportMap<'a> {
     pub fn of(scene: &'a Scene) -> Self {
-        let clouds: Vec<_> = scene.geometries.iter().map(|geometry| Cloud::of(geometry.mesh())).collect();
-        let objects = scene.shown().map(|(_, object)| object).filter(|object| object.transform.is_finite());
-        let instances = objects
-            .flat_map(|object| object.parts.iter().map(|part| (&object.transform, part.mesh.0)))
-            .filter(|&(_, cloud)| clouds.get(cloud).is_some_and(|cloud| !cloud.bounds.is_empty()))
-            .collect();
+        let (mut clouds, mut instances, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        for (object, geometry, material) in scene.seen_parts() {
+            let least_alpha =
+                if geometry.mesh().colors.is_empty() { 0.0 } else { seen::least_alpha(material) };
+            let cloud =
+                *numbers.entry((std::ptr::from_ref(geometry), least_alpha.to_bits())).or_insert_with(|| {
+                    let dense =
+                        (least_alpha > 0.0).then(|| seen::vertices(geometry.mesh(), least_alpha)).flatten();
+                    clouds.push(Cloud::of(dense.map_or(geometry.seen_vertices().into(), Cow::from)));
+                    clouds.len() - 1
+                });
+            instances.extend((!clouds[cloud].bounds.is_empty()).then_some((&object.transform, cloud)));
+        }
         Self { clouds, instances }
     }
 
@@ -65,12 +73,7 @@ impl<'a> SupportMap<'a> {
 }
 
 impl<'a> Cloud<'a> {
-    fn of(mesh: &'a Mesh) -> Self {
-        let points = match &mesh.indices {
-            Indices::None => Cow::from(&mesh.positions),
-            Indices::U16(indices) => used(&mesh.positions, indices.iter().map(|&index| index.into())),
-            Indices::U32(indices) => used(&mesh.positions, indices.iter().map(|&index| index as usize)),
-        };
+    fn of(points: Cow<'a, [Vec3]>) -> Self {
         let runs = points.par_chunks(RUN).with_min_len(RUNS_PER_TASK);
         let runs: Vec<_> = runs.map(|run| Bounds::of_points(run.iter().copied())).collect();
         Self { bounds: runs.iter().copied().fold(Bounds::EMPTY, Bounds::union), points, runs }
@@ -90,18 +93,6 @@ impl<'a> Cloud<'a> {
             best
         })
     }
-}
-
-/// The `positions` that `indices` name.
-fn used(positions: &[Vec3], indices: impl Iterator<Item = usize>) -> Cow<'_, [Vec3]> {
-    let mut is_used = vec![false; positions.len()];
-    for index in indices.filter(|&index| index < positions.len()) {
-        is_used[index] = true;
-    }
-    if !is_used.contains(&false) {
-        return positions.into();
-    }
-    positions.iter().zip(is_used).filter_map(|(&position, is_used)| is_used.then_some(position)).collect()
 }
 
 /// How far anything in `bounds` can lie along `direction`.

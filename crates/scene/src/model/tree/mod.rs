@@ -3,6 +3,7 @@
 mod split;
 mod triangles;
 
+use rastrum_math::Cancel;
 use rastrum_math::glam::Vec3A;
 use rayon::prelude::*;
 
@@ -93,31 +94,42 @@ struct Recipe<'a> {
     /// Each item's box if splits are by area, and else nothing.
     boxes: Vec<Aabb>,
     leaf_size: usize,
+    cancel: &'a Cancel,
 }
 
 impl BoxTree {
-    /// A tree over `count` items that lie within `whole`. Those whose `bounds` are not finite are left out.
-    pub fn new(count: usize, leaf_size: usize, whole: Aabb, bounds: &(dyn Fn(u32) -> Aabb + Sync)) -> Self {
+    /// A tree over `count` items that lie within `whole`. Those whose `bounds` are not finite are left out, as are
+    /// many others if it is cancelled.
+    pub fn new(
+        count: usize,
+        leaf_size: usize,
+        whole: Aabb,
+        cancel: &Cancel,
+        bounds: &(dyn Fn(u32) -> Aabb + Sync),
+    ) -> Self {
         let boxes: Vec<Aabb> =
             if count <= MOST_SPLIT_BY_AREA { (0..count as u32).map(bounds).collect() } else { Vec::new() };
         let mut items = vec![0; count];
-        items.par_chunks_mut(TASK).enumerate().for_each(|(task, items)| {
-            for (number, item) in (task * TASK..).zip(items) {
-                let own = boxes.get(number).copied().unwrap_or_else(|| bounds(number as u32));
-                let is_finite = own.min.is_finite() && own.max.is_finite();
-                *item = if is_finite {
-                    u64::from(split::place(own, whole)) << 32 | number as u64
-                } else {
-                    u64::MAX
-                };
-            }
-        });
-        items.retain(|&item| item != u64::MAX);
+        items.par_chunks_mut(TASK).enumerate().filter(|_| !cancel.is_cancelled()).for_each(
+            |(task, items)| {
+                for (number, item) in (task * TASK..).zip(items) {
+                    let own = boxes.get(number).copied().unwrap_or_else(|| bounds(number as u32));
+                    let is_finite = own.min.is_finite() && own.max.is_finite();
+                    *item = if is_finite {
+                        u64::from(split::place(own, whole)) << 32 | number as u64
+                    } else {
+                        u64::MAX
+                    };
+                }
+            },
+        );
+        let is_cancelled = cancel.is_cancelled();
+        items.retain(|&item| item != u64::MAX && !is_cancelled);
         if boxes.is_empty() {
             split::sort_by_place(&mut items);
         }
         let mut tree = Self::default();
-        tree.add_node(&Recipe { bounds, boxes, leaf_size }, &mut items, 0);
+        tree.add_node(&Recipe { bounds, boxes, leaf_size, cancel }, &mut items, 0);
         tree
     }
 
@@ -136,6 +148,7 @@ impl BoxTree {
 
     fn add_node(&mut self, recipe: &Recipe, items: &mut [u64], level: usize) -> Aabb {
         let is_large = items.len() > WIDTH * TASK;
+        let items = if items.len() > TASK && recipe.cancel.is_cancelled() { &mut [] } else { items };
         let parts = recipe.divide(items, level >= UNEVEN_LEVELS);
         let children: Vec<_> = if is_large {
             let apart = |part| {

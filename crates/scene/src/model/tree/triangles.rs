@@ -1,10 +1,11 @@
 //! The tree over one mesh's triangles.
 
 use rastrum_math::glam::Vec3A;
-use rastrum_math::{Bounds, DAffine3, DVec3, Ray, TriangleHit, Vec3};
+use rastrum_math::{Bounds, Cancel, DAffine3, DVec3, Ray, TriangleHit, Vec3};
 use rastrum_mesh::{Indices, Mesh};
 
 use super::{Aabb, BoxTree, Link, WIDTH};
+use crate::model::seen::has_area;
 
 /// Covers the rounding of a corner in the tree's space.
 const SLACK: f32 = 2e-7;
@@ -36,13 +37,13 @@ fn corners(mesh: &Mesh, triangle: u32) -> Option<[Vec3; 3]> {
 }
 
 impl TriangleTree {
-    pub fn new(mesh: &Mesh, bounds: &Bounds) -> Self {
+    pub fn new(mesh: &Mesh, bounds: &Bounds, cancel: &Cancel) -> Self {
         let scale = (bounds.size().max_element().recip() as f32).clamp(f32::MIN_POSITIVE, f32::MAX);
         let mut tree = Self { boxes: BoxTree::default(), center: bounds.center().as_vec3a(), scale };
         let whole = Aabb { min: Vec3A::splat(-0.5), max: Vec3A::splat(0.5) };
-        tree.boxes = BoxTree::new(mesh.primitive_count(), WIDTH, whole, &|triangle| {
+        tree.boxes = BoxTree::new(mesh.primitive_count(), WIDTH, whole, cancel, &|triangle| {
             let [a, b, c] = tree.corners(mesh, triangle);
-            let slack = if (a + b + c).is_finite() { SLACK } else { f32::NAN };
+            let slack = if corners(mesh, triangle).is_some_and(has_area) { SLACK } else { f32::NAN };
             Aabb { min: a.min(b).min(c) - slack, max: a.max(b).max(c) + slack }
         });
         tree

@@ -8,8 +8,8 @@ use rastrum_raster::prelude::*;
 use rayon::prelude::*;
 
 use super::Purpose;
-use crate::render::prepare::{Decoded, decode_images};
-use crate::{AlphaMode, FilterMode, Map, MapKind, Material, Quality, Scene, Settings, Shading};
+use crate::render::prepare::{Decoded, Decoding, decode_images};
+use crate::{AlphaMode, DecodeError, FilterMode, Map, MapKind, Material, Quality, Scene, Settings, Shading};
 
 /// From this alpha on, nothing that lies behind changes a byte.
 const SOLID: f32 = 254.5 / 255.0;
@@ -20,7 +20,7 @@ const ANISOTROPY: u8 = 8;
 #[derive(Clone, Copy, Debug)]
 pub(in crate::render) struct Binding<'a> {
     pub texture: &'a Texture,
-    least_alpha: u8,
+    decoded: &'a Decoded,
     pub sampler: Sampler,
     pub second_uvs: bool,
     pub transform: Option<Affine2>,
@@ -40,9 +40,10 @@ pub(in crate::render) struct BoundMaterial<'a> {
     /// Fragments with less alpha are discarded.
     pub cutoff: Option<f32>,
     /// The base colour's map with the holes cut, and premultiplied, so that its mipmaps hold true coverage.
-    pub cutout: Option<Arc<Texture>>,
+    pub cutout: Option<Arc<Decoded>>,
     pub double_sided: bool,
     pub base_color: Vec4,
+    pub emission: Vec3,
     /// For each kind of map: its place in `bindings`, or a place past their end.
     places: [u8; MapKind::ALL.len()],
     bindings: Vec<Binding<'a>>,
@@ -56,12 +57,16 @@ pub(in crate::render) struct BoundMaterial<'a> {
 
 impl<'a> BoundMaterial<'a> {
     /// Binds each material of `scene`. Those that no object uses get no textures.
-    pub fn of_scene(scene: &'a Scene, settings: &Settings, purpose: Purpose) -> Vec<Self> {
-        decode_images(scene, |material| purpose.maps(material));
+    pub fn of_scene(
+        scene: &'a Scene,
+        settings: &Settings,
+        purpose: Purpose,
+        decoding: Decoding,
+    ) -> Result<Vec<Self>, DecodeError> {
+        decode_images(scene, |material| purpose.maps(material), decoding)?;
         let is_fine = settings.quality >= Quality::Standard && !matches!(purpose, Purpose::Measure { .. });
         let bind = |kind, map: Map, space| {
-            let Decoded { texture, least_alpha } =
-                scene.images.get(map.image.0)?.decoded(space)?.as_ref().ok()?;
+            let decoded = scene.images.get(map.image.0)?.decoded(space)?.as_ref().ok()?;
             let is_trilinear =
                 map.sampler.mipmap_filter.is_some() && map.sampler.min_filter == FilterMode::Linear;
             let sampler = match (settings.texture_filter, kind) {
@@ -73,8 +78,8 @@ impl<'a> BoundMaterial<'a> {
             };
             let transform = Some(map.transform).filter(|transform| *transform != Affine2::IDENTITY);
             Some(Binding {
-                texture,
-                least_alpha: *least_alpha,
+                texture: &decoded.texture,
+                decoded,
                 sampler,
                 second_uvs: map.second_uvs,
                 transform,
@@ -84,21 +89,29 @@ impl<'a> BoundMaterial<'a> {
             let mut bound = Self::untextured(material, purpose);
             bound.double_sided = settings.double_sided.unwrap_or(material.double_sided);
             for (kind, map, space) in purpose.maps(material) {
-                let Some(binding) = bind(kind, map, space) else { continue };
+                let Some(binding) = bind(kind, map, space) else {
+                    // Without the map that should mask it, the whole surface would glow.
+                    bound.emission *= f32::from(kind != MapKind::Emissive);
+                    continue;
+                };
                 if kind == MapKind::Occlusion && Some(map) == material.metallic_roughness_map {
                     bound.has_packed_occlusion = true;
                     continue;
                 }
                 let is_mipmapped = kind == MapKind::BaseColor && binding.sampler.mipmap_filter.is_some();
                 if let Some(cutoff) =
-                    bound.cutoff.filter(|_| is_fine && is_mipmapped && binding.least_alpha < 255)
+                    bound.cutoff.filter(|_| is_fine && is_mipmapped && binding.decoded.least_alpha < 255)
                 {
-                    bound.cutout = scene.images[map.image.0].cutout(space, cutoff / material.base_color.w);
+                    bound.cutout = Some(scene.images[map.image.0].cutout(
+                        space,
+                        cutoff / material.base_color.w,
+                        decoding,
+                    )?);
                 }
                 bound.places[kind as usize] = bound.bindings.len() as u8;
                 bound.bindings.push(binding);
             }
-            bound
+            Ok(bound)
         };
         scene.materials.par_iter().with_min_len(64).map(bound).collect()
     }
@@ -143,6 +156,7 @@ impl<'a> BoundMaterial<'a> {
             cutout: None,
             double_sided: material.double_sided,
             base_color,
+            emission: material.emission(),
             places: [u8::MAX; MapKind::ALL.len()],
             bindings: Vec::new(),
             has_packed_occlusion: false,
@@ -159,9 +173,14 @@ impl<'a> BoundMaterial<'a> {
         self.bindings.get(usize::from(self.places[kind as usize]))
     }
 
+    pub fn textures(&self) -> impl Iterator<Item = &Decoded> {
+        self.bindings.iter().map(|binding| binding.decoded).chain(self.cutout.as_deref())
+    }
+
     /// Whether what lies behind `mesh` may show through its alpha. Exporters often mark a solid material as blended.
     pub fn is_faint_on(&self, mesh: &Mesh) -> bool {
-        let least = self.map(MapKind::BaseColor).map_or(1.0, |map| f32::from(map.least_alpha) / 255.0);
+        let least =
+            self.map(MapKind::BaseColor).map_or(1.0, |map| f32::from(map.decoded.least_alpha) / 255.0);
         self.has_alpha && (self.base_color.w * least < SOLID || !mesh.colors.is_empty())
     }
 

@@ -29,18 +29,22 @@ impl Shader for Classic<'_> {
     #[inline(always)]
     fn fragment<S: Simd>(&self, fragments: &mut Fragments<'_, S, Self>) -> Vec4s<S> {
         let (surface, shared) = (&self.surface, fragments.fields());
+        // This long chain comes first, so that finding the colour overlaps it.
+        let mut light = F32s::splat(fragments.simd(), 1.0);
+        if surface.shading == Shading::HalfLambert {
+            let normal = surface.facing(fragments, shared);
+            let cosine =
+                normal.dot(self.light) * surface.side(fragments) / normal.length().max(f32::MIN_POSITIVE);
+            light = cosine.mul_add(0.5, 0.5);
+        }
         let base = surface.base_color(fragments, shared);
-        let mut color = base.truncate();
-        if surface.shading != Shading::Unlit {
-            let normal = surface.face_forward(fragments, surface.normal(fragments, shared));
-            color = match surface.shading {
-                Shading::Normals => normal * 0.5 + 0.5,
-                _ => color * normal.dot(self.light).mul_add(0.5, 0.5),
-            };
+        let mut color = base.truncate() * light;
+        if surface.shading == Shading::Normals {
+            color = surface.face_forward(fragments, surface.normal(fragments, shared)) * 0.5 + 0.5;
         } else if surface.material.shading == Shading::Pbr {
             // These are points or lines without normals, which glTF leaves unlit but lets glow.
-            color += surface.texel(fragments, MapKind::Emissive, shared.uv).truncate()
-                * surface.material.source.emission();
+            color +=
+                surface.texel(fragments, MapKind::Emissive, shared.uv).truncate() * surface.material.emission;
         }
         if surface.glass_depth.is_some() {
             fragments.output(1, Vec4s::splat(fragments.simd(), Vec4::W) * base.w);

@@ -162,26 +162,30 @@ impl<'a> Surface<'a> {
         if let Some(glass_depth) = self.glass_depth {
             self.discard_up_to(fragments, glass_depth);
         }
-        let mut factor = Vec4s::splat(fragments.simd(), material.base_color);
-        if self.has_colors() {
-            factor *= fragments.get(|_| shared.color);
-        }
-        let texel = self.texel(fragments, MapKind::BaseColor, shared.uv);
+        let read = inlined!(|fragments: &mut Fragments<'_, S, Sh>| {
+            let texel = self.texel(fragments, MapKind::BaseColor, shared.uv);
+            let factor = Vec4s::splat(fragments.simd(), material.base_color);
+            (texel, if self.has_colors() { factor * fragments.get(|_| shared.color) } else { factor })
+        });
+        // Each branch reads for itself, so that only a mask's values pass through memory.
         if material.cutoff.is_none() {
+            let (texel, factor) = read(fragments);
             let color = texel * factor;
             return if material.has_alpha { color } else { color.truncate().extend(1.0) };
         }
+        let (texel, factor) = read(fragments);
         let mut mean = None;
         if let Some((map, cutout)) = self.map(MapKind::BaseColor).zip(material.cutout.as_deref()) {
             let steps = [fragments.ddx(|_| shared.uv), fragments.ddy(|_| shared.uv)];
             mean = Some((
-                fragments.sample_transformed(cutout, &map.sampler, map.transform.as_ref(), |_| shared.uv),
+                fragments
+                    .sample_transformed(&cutout.texture, &map.sampler, map.transform.as_ref(), |_| shared.uv),
                 steps,
             ));
         }
         let color = material.masked(texel, factor, mean);
         fragments.discard(color.w.simd_lt(0.5 / 255.0));
-        color
+        color.truncate().extend(color.w.min(1.0))
     }
 
     /// Discards the nearest glass, and what lies before it: neither may be seen through it.
@@ -206,14 +210,23 @@ impl<'a> Surface<'a> {
         fragments: &Fragments<'_, S, Sh>,
         shared: SharedFields<S>,
     ) -> Vec3s<S> {
-        let normal = match self.mesh.normals.is_empty() {
+        self.facing(fragments, shared).normalize()
+    }
+
+    /// The same, at any length.
+    #[inline(always)]
+    pub(super) fn facing<S: Simd, Sh: Shader>(
+        &self,
+        fragments: &Fragments<'_, S, Sh>,
+        shared: SharedFields<S>,
+    ) -> Vec3s<S> {
+        match self.mesh.normals.is_empty() {
             true => self.face_forward(
                 fragments,
                 fragments.ddy(|_| shared.facing).cross(fragments.ddx(|_| shared.facing)),
             ),
             false => fragments.get(|_| shared.facing),
-        };
-        normal.normalize()
+        }
     }
 
     /// 1 where the front is seen, and -1 where the back is.

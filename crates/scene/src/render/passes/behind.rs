@@ -48,7 +48,7 @@ impl Renderer {
             stock_draw(classic, surface.mesh, State { depth_write: true, ..plain(state) })
         });
         self.rasterizer.render(
-            Pass::depth_only(depth.target()).clear_depth(0.0).cancel(&self.cancel),
+            Pass::depth_only(depth.target()).clear_depth(0.0).cancel(&self.allowance.cancel),
             &nearest.collect::<Vec<_>>(),
         )?;
         let depth = depth.as_data_texture()?;
@@ -89,7 +89,7 @@ impl Renderer {
         let (mut light, mut through) =
             (Canvas::new(size, Format::Rgb9e5Ufloat)?, Canvas::new(size, Format::Rgba8Unorm)?);
         let pass = Pass::new(light.target()).color(through.target()).clear(Vec4::ONE).clear_depth(0.0);
-        self.rasterizer.render(pass.samples(list.settings.samples).cancel(&self.cancel), &draws)?;
+        self.rasterizer.render(pass.samples(list.settings.samples).cancel(&self.allowance.cancel), &draws)?;
         let (light, through) = rayon::join(|| light.to_texture(), || through.to_texture());
         Ok(Some(Behind { light: light?, through: through?, to_clip: view.eye_to_clip(), height: whole.y }))
     }

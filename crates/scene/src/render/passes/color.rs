@@ -169,6 +169,7 @@ impl<'a> Painter<'a> {
             blend: None,
             sort_fragments: false,
             depth_write: true,
+            front_wins: false,
             ..part.state
         };
         (Surface { highlight: Vec4::ZERO, ..surface }, state)

@@ -6,8 +6,9 @@ use rastrum_raster::{Format, Pass, Samples, Target};
 use rayon::prelude::*;
 
 use super::color::stock_draw;
+use crate::Shading;
 use crate::render::draw_list::PER_TASK;
-use crate::render::materials::Measure;
+use crate::render::materials::{Measure, Purpose};
 use crate::render::view::View;
 use crate::{Channel, DrawList, Error, Hit, Renderer, Scene, Settings};
 
@@ -37,7 +38,7 @@ impl Renderer {
     ) -> Result<(), Error> {
         let outputs: Vec<_> = outputs.into_iter().collect();
         let Some((_, first)) = outputs.first() else { return Ok(()) };
-        let list = DrawList::for_measuring(scene, settings, View::new(camera, first.size(), settings)?)?;
+        let list = self.list_to_measure(scene, settings, View::new(camera, first.size(), settings)?)?;
         self.measure_list(&list, outputs)
     }
 
@@ -56,7 +57,7 @@ impl Renderer {
         size: UVec2,
         pixel: DVec2,
     ) -> Result<Option<Hit>, Error> {
-        let mut list = DrawList::for_measuring(
+        let mut list = self.list_to_measure(
             scene,
             settings,
             View::new(camera, size, settings)?.window(pixel - 0.5, 1.0, UVec2::ONE),
@@ -98,6 +99,16 @@ impl Renderer {
         Ok(None)
     }
 
+    fn list_to_measure<'a>(
+        &self,
+        scene: &'a Scene,
+        settings: &'a Settings,
+        view: View,
+    ) -> Result<DrawList<'a>, Error> {
+        let purpose = Purpose::Measure { is_linear: settings.shading == Shading::Pbr };
+        DrawList::for_purpose(scene, settings, view, purpose, &self.allowance)
+    }
+
     fn measure_list(&mut self, list: &DrawList, outputs: Vec<(Channel, Target)>) -> Result<(), Error> {
         if let Some((channel, target)) =
             outputs.iter().find(|(channel, target)| !channel.formats().contains(&target.format()))
@@ -119,6 +130,7 @@ impl Renderer {
             )
         });
         let pass = targets.fold(Pass::new(first), Pass::color).clear_depth(0.0).samples(Samples::One);
-        Ok(self.rasterizer.render(pass.cancel(&self.cancel), &draws.collect::<Vec<_>>())?)
+        let (pass, draws) = (pass.cancel(&self.allowance.cancel), draws.collect::<Vec<_>>());
+        list.watch(&self.allowance, || Ok(self.rasterizer.render(pass, &draws)?))
     }
 }

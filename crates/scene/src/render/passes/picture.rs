@@ -44,7 +44,14 @@ impl Renderer {
             Quality::Draft
         };
         let world = (quality > Quality::Draft || settings.ground.is_some())
-            .then(|| World::new(list, (quality < Quality::High).then(|| shadows::detail(list, &lights))))
+            .then(|| {
+                World::new(
+                    list,
+                    (quality < Quality::High).then(|| shadows::detail(list, &lights)),
+                    &self.allowance,
+                )
+            })
+            .transpose()?
             .filter(|world| !world.instances.is_empty());
         let (mut ground, mut shadows, mut traced) = (None, None, None);
         if let Some(world) = world {
@@ -68,7 +75,7 @@ impl Renderer {
         let (background, mut target) =
             (Film::new(settings, is_linear).background, target.with_srgb(is_linear));
         let pass = Pass::new(target.reborrow()).clear(background).clear_depth(0.0).samples(settings.samples);
-        self.rasterizer.render(pass.cancel(&self.cancel), &painter.draws(backdrop))?;
+        self.rasterizer.render(pass.cancel(&self.allowance.cancel), &painter.draws(backdrop))?;
         if background.w < 1.0 {
             unpremultiply(&mut target, settings.background);
         }

@@ -14,6 +14,11 @@ const MOST_TRIANGLES: usize = 300_000;
 pub(in crate::render) struct Leaf(pub [[[f32; WIDTH]; 3]; 3]);
 
 impl Leaf {
+    /// About the most memory that making a tree over `mesh`, and its leaves, takes.
+    pub(super) fn most_bytes(mesh: &Mesh) -> u64 {
+        mesh.primitive_count() as u64 * if mesh.primitive_count() <= MOST_TRIANGLES { 160 } else { 64 }
+    }
+
     pub(super) fn of_tree(tree: &TriangleTree, mesh: &Mesh) -> Vec<Self> {
         let leaves = if mesh.primitive_count() <= MOST_TRIANGLES { &tree.boxes.leaves[..] } else { &[] };
         leaves.par_iter().with_min_len(1024).map(|triangles| Self::new(tree, mesh, triangles)).collect()

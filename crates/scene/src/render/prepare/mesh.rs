@@ -3,16 +3,18 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rastrum_math::DVec3;
+use rastrum_math::{Allowance, DVec3, Reservation};
 use rastrum_mesh::{Mesh, Topology};
 use rayon::prelude::*;
 
 use super::clusters::Cluster;
 use super::leaves::Leaf;
 use super::proxy;
-use crate::Material;
 use crate::model::Geometry;
 use crate::once::get_or_make;
+use crate::render::check_time;
+use crate::render::materials::BoundMaterial;
+use crate::{Error, Shading};
 
 /// Making clusters costs about a frame, which a thumbnail or a mesh that moves would never earn back.
 const FRAMES_WITHOUT_CLUSTERS: usize = 4;
@@ -27,9 +29,12 @@ struct PreparedMesh {
     clusters: OnceLock<Vec<Cluster>>,
     /// Since the mesh last changed.
     frames: AtomicUsize,
-    /// For each set of texture coordinates: a copy of the mesh with its tangents, unless it can have none.
-    with_tangents: [OnceLock<Option<Mesh>>; 2],
+    /// A copy of the mesh with all normals on the fronts of their triangles, if it needs one.
+    turned: OnceLock<Option<Box<Mesh>>>,
+    /// For one side and for two, and each set of texture coordinates: a copy with tangents, unless it can have none.
+    with_tangents: [[OnceLock<Option<Box<Mesh>>>; 2]; 2],
     leaves: OnceLock<Vec<Leaf>>,
+    tree_room: OnceLock<Reservation>,
     /// With 1, 2, 4 and so on cells along the longest side.
     proxies: [OnceLock<Option<Box<Geometry>>>; 11],
 }
@@ -53,20 +58,27 @@ impl Geometry {
         self.clustered()?.clusters.get().map(Vec::as_slice)
     }
 
-    /// The mesh, with tangents if `material` needs them. It has the same triangles, in the same order.
-    pub(in crate::render) fn mesh_for(&self, material: &Material) -> &Mesh {
-        let mesh = self.mesh();
+    /// The mesh as `material` shades it, with the same triangles in the same order.
+    pub(in crate::render) fn mesh_for(&self, material: &BoundMaterial) -> &Mesh {
+        let (mut mesh, source) = (self.mesh(), material.source);
+        if material.double_sided && mesh.topology == Topology::Triangles && !mesh.normals.is_empty() {
+            let slot = &self.prepared.get::<PreparedMesh>().turned;
+            mesh = get_or_make(slot, || turned(mesh).map(Box::new)).as_deref().unwrap_or(mesh);
+        }
         if !self.lacks_tangents(material) {
             return mesh;
         }
-        let map = material.normal_map.or(material.clearcoat_normal_map).or(material.anisotropy_map);
+        let map = source.normal_map.or(source.clearcoat_normal_map).or(source.anisotropy_map);
         let is_second = map.is_some_and(|map| map.second_uvs) && !mesh.second_uvs.is_empty();
-        let slot = &self.prepared.get::<PreparedMesh>().with_tangents[usize::from(is_second)];
-        slot.get_or_init(|| with_tangents(mesh, is_second)).as_ref().unwrap_or(mesh)
+        let slots = &self.prepared.get::<PreparedMesh>().with_tangents[usize::from(material.double_sided)];
+        let make = || with_tangents(mesh, is_second).map(Box::new);
+        slots[usize::from(is_second)].get_or_init(make).as_deref().unwrap_or(mesh)
     }
 
-    pub(in crate::render) fn lacks_tangents(&self, material: &Material) -> bool {
-        material.needs_tangents() && (self.mesh().tangents.is_empty() || self.mesh().normals.is_empty())
+    pub(in crate::render) fn lacks_tangents(&self, material: &BoundMaterial) -> bool {
+        material.shading == Shading::Pbr
+            && material.source.needs_tangents()
+            && (self.mesh().tangents.is_empty() || self.mesh().normals.is_empty())
     }
 
     /// The triangles of each leaf of its tree, or nothing if the mesh is too large for a copy.
@@ -96,6 +108,16 @@ impl Geometry {
     }
 }
 
+/// Both sides of a two-sided face are lit alike, so neither its winding nor the sign of its normals may matter.
+fn turned(mesh: &Mesh) -> Option<Mesh> {
+    let triangles = (0..mesh.primitive_count()).into_par_iter().with_min_len(1 << 14);
+    (triangles.any(|nth| mesh.has_normals_behind(nth)) && mesh.validate().is_ok()).then(|| {
+        let mut mesh = mesh.clone();
+        mesh.turn_normals_to_front();
+        mesh
+    })
+}
+
 fn with_tangents(mesh: &Mesh, from_second_uvs: bool) -> Option<Mesh> {
     if mesh.topology != Topology::Triangles || mesh.uvs.is_empty() {
         return None;
@@ -117,7 +139,10 @@ fn with_tangents(mesh: &Mesh, from_second_uvs: bool) -> Option<Mesh> {
 }
 
 /// Makes, in parallel, the trees of those of `geometries` that have triangles. They may be repeated.
-pub(in crate::render) fn grow_trees<'a>(geometries: impl Iterator<Item = &'a Geometry>) {
+pub(in crate::render) fn grow_trees<'a>(
+    geometries: impl Iterator<Item = &'a Geometry>,
+    allowance: &Allowance,
+) -> Result<(), Error> {
     let lacks_tree = |geometry: &&Geometry| {
         geometry.mesh().topology == Topology::Triangles
             && geometry.prepared.get::<PreparedMesh>().leaves.get().is_none()
@@ -125,5 +150,17 @@ pub(in crate::render) fn grow_trees<'a>(geometries: impl Iterator<Item = &'a Geo
     let mut geometries: Vec<_> = geometries.filter(lacks_tree).collect();
     geometries.sort_unstable_by_key(|geometry| std::ptr::from_ref(*geometry));
     geometries.dedup_by_key(|geometry| std::ptr::from_ref(*geometry));
-    geometries.par_iter().with_max_len(1).for_each(|geometry| _ = geometry.leaves());
+    check_time(&allowance.cancel)?;
+    geometries.par_iter().with_max_len(1).try_for_each(|geometry| {
+        let mut room = allowance.memory.reserve(Leaf::most_bytes(geometry.mesh()))?;
+        geometry.grow_tree(&allowance.cancel);
+        check_time(&allowance.cancel)?;
+        let boxes = &geometry.triangle_tree().boxes;
+        room.shrink_to(
+            (size_of_val(geometry.leaves()) + size_of_val(&*boxes.nodes) + size_of_val(&*boxes.leaves))
+                as u64,
+        );
+        geometry.prepared.get::<PreparedMesh>().tree_room.get_or_init(|| room);
+        Ok(())
+    })
 }

@@ -3,16 +3,18 @@
 use std::collections::BinaryHeap;
 
 use rastrum_math::glam::Vec3A;
-use rastrum_math::{Affine3A, Bounds, DAffine3, UVec2};
+use rastrum_math::{Affine3A, Allowance, Bounds, DAffine3, UVec2};
 use rayon::prelude::*;
 
 use crate::model::pick::thickened;
+use crate::model::seen::can_show;
 use crate::model::tree::{Aabb, BoxTree, Link, TriangleTree};
+use crate::render::check_time;
 use crate::render::draw_list::PER_TASK;
 use crate::render::materials::Surface;
 use crate::render::prepare::{Leaf, grow_trees};
 use crate::render::view::View;
-use crate::{DrawList, DrawPart};
+use crate::{DrawList, DrawPart, Error};
 
 /// So many branches are added to the instances themselves.
 const BRANCHES: usize = 2048;
@@ -46,11 +48,15 @@ pub(in crate::render) struct World<'a> {
 
 impl<'a> World<'a> {
     /// Shapes that are smaller than so many pixels may be smoothed away.
-    pub fn new(list: &'a DrawList<'a>, pixels: Option<u32>) -> Self {
-        let faces = list.all_parts().filter(DrawPart::has_faces);
-        let parts: Vec<DrawPart> =
-            faces.map(|part| pixels.map_or(part, |pixels| list.coarse(&part, pixels))).collect();
-        grow_trees(parts.iter().map(|part| part.geometry));
+    pub fn new(list: &'a DrawList<'a>, pixels: Option<u32>, allowance: &Allowance) -> Result<Self, Error> {
+        let faces = list
+            .all_parts()
+            .filter(|part| part.has_faces() && can_show(part.mesh(), part.material(), part.to_world()));
+        let parts: Vec<DrawPart> = faces
+            .take_while(|_| !allowance.cancel.is_cancelled())
+            .map(|part| pixels.map_or(part, |pixels| list.coarse(&part, pixels)))
+            .collect();
+        grow_trees(parts.iter().map(|part| part.geometry), allowance)?;
         let instances: Vec<_> = parts
             .into_par_iter()
             .with_min_len(PER_TASK)
@@ -58,12 +64,8 @@ impl<'a> World<'a> {
             .collect();
         let (branches, boxes) = branches(&instances);
         let bounds = boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
-        Self {
-            instances,
-            branches,
-            tree: BoxTree::new(boxes.len(), 1, bounds, &|nth| boxes[nth as usize]),
-            bounds,
-        }
+        let tree = BoxTree::new(boxes.len(), 1, bounds, &allowance.cancel, &|nth| boxes[nth as usize]);
+        check_time(&allowance.cancel).map(|()| Self { instances, branches, tree, bounds })
     }
 }
 

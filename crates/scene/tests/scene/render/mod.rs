@@ -1,6 +1,8 @@
 //! Pictures against formulas and exact geometry.
 
+mod bounds;
 mod environments;
+mod faces;
 mod materials;
 mod own_draws;
 mod placing;

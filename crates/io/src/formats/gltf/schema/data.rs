@@ -12,6 +12,7 @@ pub type Attributes = BTreeMap<String, Whole>;
 objects! {
     Buffer {
         uri: Option<String>,
+        name: String,
         #[serde(skip_deserializing)]
         byte_length: Whole,
     }

@@ -82,8 +82,6 @@ objects! {
         extensions: DocumentExtensions,
     }
 
-    /// The part of a file that every version has in common.
-    Preamble(asset: Asset) {}
 
     Asset(version: String) {
         min_version: Option<String>,
@@ -96,7 +94,12 @@ objects! {
         punctual: Lights,
         #[serde(rename = "KHR_materials_variants")]
         variants: Variants,
+        #[serde(rename = "CESIUM_RTC")]
+        offset: Option<Offset>,
     }
+
+    /// Where the model's origin lies on the Earth, whose axis is Z.
+    Offset(center: [f64; 3]) {}
 
     Variants { variants: Vec<Variant> }
 

@@ -45,7 +45,7 @@ objects! {
         orthographic: Option<Lens>,
     }
 
-    Lens { yfov: f64, xmag: f64, ymag: f64, znear: Option<f64>, zfar: Option<f64> }
+    Lens { yfov: f64, aspect_ratio: f64, xmag: f64, ymag: f64, znear: Option<f64>, zfar: Option<f64> }
 
     Lights { lights: Vec<Light> }
 

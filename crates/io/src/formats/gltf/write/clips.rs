@@ -1,7 +1,5 @@
 //! Skins and clips.
 
-use std::borrow::Cow;
-
 use rastrum_math::{DMat4, Vec4};
 use rastrum_scene::Scene;
 use rastrum_scene::animation::{Channel, Interpolation, Owner, Property, Skin};
@@ -118,12 +116,7 @@ fn sampler<'a>(channel: &'a Channel, width: usize, out: &mut Output<'a>) -> Opti
             Component::U8,
             Usage::Other,
         ),
-        _ => match width {
-            2 => out.accessor(Cow::Borrowed(values.as_chunks::<2>().0), Component::F32, Usage::Other),
-            3 => out.accessor(Cow::Borrowed(values.as_chunks::<3>().0), Component::F32, Usage::Other),
-            4 => out.accessor(Cow::Borrowed(values.as_chunks::<4>().0), Component::F32, Usage::Other),
-            _ => out.accessor(values.into(), Component::F32, Usage::Other),
-        },
+        _ => out.floats(values, width, Usage::Other),
     };
     let interpolation = match interpolation {
         Interpolation::Step => schema::Interpolation::Step,

@@ -13,12 +13,16 @@ pub(super) fn camera(camera: &NamedCamera) -> Option<schema::Camera> {
     let (near, far) = camera.camera.projection.depth_range();
     let lens = Lens { znear: Some(near), zfar: far.is_finite().then_some(far), ..Lens::default() };
     let (kind, perspective, orthographic) = match camera.camera.projection {
-        Projection::Perspective { fov_y, .. } if near > 0.0 => {
-            ("perspective", Some(Lens { yfov: fov_y, ..lens }), None)
-        }
-        Projection::Orthographic { height, .. } if near >= 0.0 && far.is_finite() => {
-            ("orthographic", None, Some(Lens { xmag: height / 2.0, ymag: height / 2.0, ..lens }))
-        }
+        Projection::Perspective { fov_y, .. } if near > 0.0 => (
+            "perspective",
+            Some(Lens { yfov: fov_y, aspect_ratio: camera.aspect.unwrap_or_default(), ..lens }),
+            None,
+        ),
+        Projection::Orthographic { height, .. } if near >= 0.0 && far.is_finite() => (
+            "orthographic",
+            None,
+            Some(Lens { xmag: camera.aspect.unwrap_or(1.0) * height / 2.0, ymag: height / 2.0, ..lens }),
+        ),
         _ => return None,
     };
     Some(schema::Camera { name: camera.name.clone(), kind, perspective, orthographic })

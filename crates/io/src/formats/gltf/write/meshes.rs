@@ -13,6 +13,7 @@ use super::materials::uv_sets;
 use super::output::{Output, Usage, mend};
 use crate::formats::gltf::accessor::Component;
 use crate::formats::gltf::indices::Mode;
+use crate::formats::gltf::primitive::Further;
 use crate::formats::gltf::schema::{self, Mapping, Primitive, Whole, push};
 use crate::geometry::color;
 use crate::saver::Saver;
@@ -27,6 +28,9 @@ pub(super) struct Deformation {
 
 type Choices = BTreeMap<(usize, usize), Vec<Whole>>;
 
+/// All that decides a glTF mesh, with the one of the original file that it stands for.
+type Content<'a> = (&'a [Part], Choices, Deformation, Option<Whole>);
+
 /// Writes each mesh once, however many objects use it.
 pub(super) struct Meshes<'a> {
     scene: &'a Scene,
@@ -34,7 +38,7 @@ pub(super) struct Meshes<'a> {
     primitives: HashMap<(MeshId, Deformation), Option<Primitive>>,
     /// For each object that variants change: each part, a material that it may get, and the variants that give that.
     variants: HashMap<usize, Choices>,
-    written: HashMap<(&'a [Part], Choices, Deformation), Option<Whole>>,
+    written: HashMap<Content<'a>, Option<Whole>>,
 }
 
 impl<'a> Meshes<'a> {
@@ -64,7 +68,8 @@ impl<'a> Meshes<'a> {
     ) -> Option<Whole> {
         let (parts, choices) =
             (&self.scene.objects[object].parts, self.variants.remove(&object).unwrap_or_default());
-        *self.written.entry((parts, choices.clone(), deformation)).or_insert_with(|| {
+        let origin = out.original.and_then(|original| original.meshes.get(object)).copied();
+        *self.written.entry((parts, choices.clone(), deformation, origin)).or_insert_with(|| {
             let mut primitives = Vec::new();
             for (nth, part) in
                 parts.iter().enumerate().filter(|(_, part)| part.mesh.0 < self.scene.meshes().len())
@@ -72,9 +77,9 @@ impl<'a> Meshes<'a> {
                 let mesh = self.scene.mesh(part.mesh);
                 let deformer = self.deformers.get(&part.mesh).copied();
                 let shared = self.primitives.entry((part.mesh, deformation));
-                let Some(shared) =
-                    shared.or_insert_with(|| primitive(mesh, deformer, deformation, out, saver))
-                else {
+                let Some(shared) = shared.or_insert_with(|| {
+                    Some(with_further(primitive(mesh, deformer, deformation, out, saver)?, part.mesh, out))
+                }) else {
                     continue;
                 };
                 let material = self.scene.materials.get(part.material.0);
@@ -83,8 +88,12 @@ impl<'a> Meshes<'a> {
                     .clone()
                     .map(|(&(_, material), _)| &self.scene.materials[material])
                     .chain(material);
-                let sets =
-                    materials.map(uv_sets).fold(if mesh.second_uvs.is_empty() { 0 } else { 2 }, usize::max);
+                let sets = materials.map(uv_sets).fold(
+                    2 * usize::from(
+                        ["TEXCOORD_1", "TEXCOORD_2"].iter().any(|&set| shared.attributes.contains_key(set)),
+                    ),
+                    usize::max,
+                );
                 for &name in &["TEXCOORD_0", "TEXCOORD_1"][..sets] {
                     shared
                         .attributes
@@ -100,10 +109,30 @@ impl<'a> Meshes<'a> {
                 primitive.extensions.variants.mappings = mappings.collect();
                 primitives.push(primitive);
             }
-            (!primitives.is_empty())
-                .then(|| push(&mut out.json.meshes, schema::Mesh { primitives, ..Default::default() }))
+            let mesh = (!primitives.is_empty())
+                .then(|| push(&mut out.json.meshes, schema::Mesh { primitives, ..Default::default() }));
+            out.descent.extend(origin.zip(mesh).map(|(origin, mesh)| ("meshes", origin.0, mesh.0)));
+            mesh
         })
     }
+}
+
+/// `primitive`, with the attributes that the original file had beside those of `mesh`. Sets are numbered without gaps.
+fn with_further(mut primitive: Primitive, mesh: MeshId, out: &mut Output) -> Primitive {
+    let mut further: Vec<_> =
+        out.original.and_then(|original| original.further.get(&mesh)).into_iter().flatten().collect();
+    further.sort_by_key(|further| further.name.len());
+    for Further { name, width, numbers } in further {
+        let name = match name.split_once('_') {
+            Some((kind @ ("TEXCOORD" | "COLOR"), _)) => {
+                let mut names = (2 * usize::from(kind == "TEXCOORD")..).map(|set| format!("{kind}_{set}"));
+                names.find(|name| !primitive.attributes.contains_key(name)).unwrap_or_default()
+            }
+            _ => name.clone(),
+        };
+        primitive.attributes.insert(name, out.floats(numbers, *width, Usage::Vertices));
+    }
+    primitive
 }
 
 /// A primitive in the making.

@@ -1,6 +1,6 @@
 //! The node tree: the rig's nodes with what hangs on them, and a node for everything else.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rastrum_math::{DAffine3, DQuat, DVec3};
 use rastrum_scene::Scene;
@@ -11,7 +11,7 @@ use super::output::Output;
 use super::{clips, fixtures, transform};
 use crate::formats::gltf::hierarchy::unit_rotation;
 use crate::formats::gltf::schema::{self, Node, NodeLight, Whole, push};
-use crate::formats::gltf::{Result, invalid};
+use crate::formats::gltf::{Original, Result, invalid};
 use crate::saver::Saver;
 
 /// Where a node of the rig went.
@@ -53,7 +53,40 @@ pub(super) fn add<'a>(scene: &'a Scene, out: &mut Output<'a>, saver: &mut Saver)
     }
     add_objects(scene, &mut written, &mut tree, saver)?;
     add_fixtures(scene, &written, &mut tree, saver)?;
+    if let Some(original) = out.original {
+        restore_scenes(original, &written, out);
+    }
     Ok(written)
+}
+
+/// Deals the roots out to the scenes that they were in. One that the rig did not have goes to the default scene.
+fn restore_scenes(original: &Original, written: &[Written], out: &mut Output) {
+    out.descent.extend(
+        original.nodes.iter().enumerate().map(|(node, &place)| ("nodes", node, written[place].index.0)),
+    );
+    if original.scenes.is_empty() {
+        return;
+    }
+    let mut roots: Vec<_> = (0..out.json.nodes.len()).map(Whole).collect();
+    for (parent, node) in out.json.nodes.iter().enumerate() {
+        node.children.iter().for_each(|child| roots[child.0] = roots[parent]);
+    }
+    let default = Whole(original.json["scene"].as_f64().unwrap_or_default() as usize);
+    let of_rig: HashSet<_> = written.iter().map(|node| roots[node.index.0]).collect();
+    let others: Vec<_> =
+        out.json.scenes[0].nodes.iter().copied().filter(|root| !of_rig.contains(root)).collect();
+    let scenes = original.scenes.iter().map(|places| {
+        let mut known = HashSet::new();
+        schema::Scene {
+            nodes: places
+                .iter()
+                .map(|&place| roots[written[place].index.0])
+                .filter(|&root| known.insert(root))
+                .collect(),
+        }
+    });
+    (out.json.scenes, out.json.scene) = (scenes.collect(), Some(default));
+    out.json.scenes[default.0].nodes.extend(others);
 }
 
 fn add_objects<'a>(
@@ -97,6 +130,7 @@ fn add_objects<'a>(
         if let Some((number, skin)) = skin.filter(|_| deformation.joint_count > 0) {
             let skin = *skins.entry(number).or_insert_with(|| clips::skin(skin, written, tree.out));
             tree.node(index).skin = Some(skin);
+            tree.out.descent.push(("skins", number, skin.0));
         }
     }
     Ok(())

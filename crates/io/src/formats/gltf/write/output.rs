@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use rastrum_math::{Bounds, Vec3};
 
 use crate::formats::gltf::accessor::Component;
+use crate::formats::gltf::original::{Descent, Original};
 use crate::formats::gltf::schema::{Accessor, Asset, BufferView, Document, Kind, Whole, push};
 
 /// What a buffer view is for.
@@ -20,6 +21,9 @@ pub(super) enum Usage {
 #[derive(Default)]
 pub(super) struct Output<'a> {
     pub json: Document,
+    /// The file that the scene was read from, if it is to be kept whole.
+    pub original: Option<&'a Original>,
+    pub descent: Descent,
     /// Those that are used.
     pub extensions: BTreeSet<&'static str>,
     /// The buffer, borrowed from the scene where that needs no change.
@@ -57,6 +61,14 @@ impl<'a> Output<'a> {
             bytes.to_mut().chunks_mut(component.size()).for_each(<[u8]>::reverse);
         }
         self.json.accessors[accessor.0].buffer_view = Some(self.view(bytes, usage));
+        accessor
+    }
+
+    /// An accessor of floats, with `width` of them in each element.
+    pub fn floats(&mut self, numbers: &'a [f32], width: usize, usage: Usage) -> Whole {
+        let accessor = self.accessor(numbers.into(), Component::F32, usage);
+        let json = &mut self.json.accessors[accessor.0];
+        (json.kind, json.count) = (Kind::of_width(width), Whole(numbers.len() / width));
         accessor
     }
 

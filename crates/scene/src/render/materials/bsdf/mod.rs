@@ -87,7 +87,7 @@ impl<S: Simd> Bsdf<S> {
             diffuse: base * (1.0 - metallic),
             fresnel: [(base - DIELECTRIC) * metallic + DIELECTRIC, Vec3s::splat(simd, Vec3::ONE)],
             dielectric: [F32s::splat(simd, DIELECTRIC), F32s::splat(simd, 1.0)],
-            emitted: maps.get(MapKind::Emissive).truncate() * source.emission(),
+            emitted: maps.get(MapKind::Emissive).truncate() * material.emission,
             occlusion: (occlusion - 1.0).mul_add(source.occlusion_strength, 1.0),
             glass: None,
             translucency: None,

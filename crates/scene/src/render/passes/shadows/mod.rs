@@ -85,7 +85,7 @@ impl Renderer {
         let draws: Vec<Draw> = draws.collect();
         let [mut probes, mut footings] = blank(grid.size)?;
         let pass = Pass::new(probes.target()).color(footings.target()).clear_depth(0.0);
-        self.rasterizer.render(pass.cancel(&self.cancel), &draws)?;
+        self.rasterizer.render(pass.cancel(&self.allowance.cancel), &draws)?;
         self.cast(
             recipe,
             Caster::new(lights, grid, recipe.directions, Some(Fill::new(lights, world, &grid.sight))),
@@ -116,7 +116,7 @@ impl Renderer {
             || Searcher::new(world),
             |searcher, (y, row)| {
                 let runs = (y * width..).step_by(LANES).zip(row.chunks_mut(LANES * shadows));
-                for (first, sums) in runs.take_while(|_| !self.cancel.is_cancelled()) {
+                for (first, sums) in runs.take_while(|_| !self.allowance.cancel.is_cancelled()) {
                     let run = first..first + sums.len() / shadows;
                     let shares = |lane: usize| support[first + lane].x / most;
                     caster.cast(searcher, y, (&probes[run.clone()], &footings[run]), &shares, sums);

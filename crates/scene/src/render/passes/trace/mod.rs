@@ -78,7 +78,7 @@ impl Renderer {
             }
             self.progress.advance(1.0 / tiles.y as f32);
         });
-        denoise::denoise(size, &stage.sight, &pixels, &mut noisy, &self.cancel);
+        denoise::denoise(size, &stage.sight, &pixels, &mut noisy, &self.allowance.cancel);
 
         let mut traced =
             Traced { width: size.x, light: filled(count)?, flat: filled(count)?, through: filled(count)? };
@@ -92,7 +92,7 @@ impl Renderer {
 
     fn tile(&self, list: &DrawList, stage: &Stage, wave: &mut Wave, corner: UVec2) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); (TILE * TILE) as usize];
-        for round in (0..MOST_ROUNDS).take_while(|_| !self.cancel.is_cancelled()) {
+        for round in (0..MOST_ROUNDS).take_while(|_| !self.allowance.cancel.is_cancelled()) {
             wave.samples.clear();
             for nth in 0..TILE * TILE {
                 start_paths(list, stage, wave, corner + uvec2(nth % TILE, nth / TILE), round);

@@ -95,7 +95,7 @@ pub(super) fn shade<S: Simd>(simd: S, lights: &Lights, arrivals: &[Arrival], res
     );
     let base = match (material.cutoff, material.map(MapKind::BaseColor).zip(material.cutout.as_deref())) {
         (Some(_), Some((map, cutout))) if has_uvs => {
-            material.masked(texel, factor, Some((sample(map, cutout), steps(map))))
+            material.masked(texel, factor, Some((sample(map, &cutout.texture), steps(map))))
         }
         (Some(_), _) => material.masked(texel, factor, None),
         (None, _) => texel * factor,
