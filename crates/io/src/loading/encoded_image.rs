@@ -109,11 +109,14 @@ impl EncodedImage {
     }
 
     fn jpeg_rows(&self, allowance: &Allowance, take: &mut TakeRows) -> Result<(), DecodeError> {
-        let (mut decoder, cancel) = (jpeg_decoder(&self.file), allowance.cancel.clone());
+        // The decoder reads ahead, and must not run out where only the end mark is missing.
+        let (has_end, cancel) = (self.has_end(), allowance.cancel.clone());
+        let padded = (!has_end).then(|| [&self.file[..], &[0; 16]].concat());
+        let mut decoder = jpeg_decoder(padded.as_ref().unwrap_or(&self.file));
         decoder.set_cancel(move || cancel.is_cancelled());
         decoder.decode_headers().map_err(DecodeError::damaged)?;
         let has_scans = decoder.buffers_all_coefficients() == Some(true);
-        if has_scans && !self.has_end() {
+        if has_scans && !has_end {
             return Err(DecodeError::damaged("it is cut off"));
         }
         // Unless it is strict, it makes up grey for what is damaged. Flaws between scans do no harm.

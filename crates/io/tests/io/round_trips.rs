@@ -51,7 +51,7 @@ fn random_scene(random: &mut Rng) -> Scene {
         ..Material::default()
     };
     let (mesh, material) = (scene.add_mesh(mesh), scene.add_material(material));
-    scene.place("thing", mesh, material, DAffine3::from_scale(dvec3([1.0, -1.0][pick(2)], 1.5, 1.0)));
+    scene.place("thing", mesh, material, DAffine3::from_scale(dvec3([1.0, -1.0][pick(2)], 1.0, 1.0) * 1.5));
     scene
 }
 

@@ -1,9 +1,11 @@
 //! Making a texture of a few rows at a time.
 
-use rastrum_math::UVec2;
-use rastrum_math::lanes::{LANES, Level, dispatch};
+use std::ops::Range;
 
-use super::layout::{Layout, STRIDE};
+use rastrum_math::UVec2;
+use rastrum_math::lanes::{Level, dispatch};
+
+use super::layout::Layout;
 use super::mipmap::Layer;
 use super::{ColorSpace, Texture, level_count};
 use crate::encoding::Encoding;
@@ -14,9 +16,6 @@ use crate::{Error, VectorLevel};
 #[derive(Debug)]
 pub struct TextureBuilder {
     texture: Texture,
-    first_level: usize,
-    /// The rows that make one row of the largest level that `texture` has room for, if that is not the first.
-    band: Option<Texture>,
     rows: usize,
     vectors: Level,
 }
@@ -28,23 +27,15 @@ impl TextureBuilder {
     /// # Errors
     /// If a side is 0 or above [`MAX_SIZE`](crate::MAX_SIZE), or memory runs out.
     pub fn new(size: UVec2, color_space: ColorSpace, first_level: u32) -> Result<Self, Error> {
-        let (first_level, skipped) = levels(size, first_level);
-        let blank = |size, levels| Texture::blank(size, Encoding::Bytes(color_space), 1, levels);
-        Ok(Self {
-            texture: blank(size, skipped..level_count(size))?,
-            first_level,
-            band: (skipped > 0).then(|| blank(size.with_y(1 << skipped), 0..skipped + 1)).transpose()?,
-            rows: 0,
-            vectors: VectorLevel::best()?.or_lower().1,
-        })
+        let texture = Texture::blank(size, Encoding::Bytes(color_space), 1, levels(size, first_level))?;
+        Ok(Self { texture, rows: 0, vectors: VectorLevel::best()?.or_lower().1 })
     }
 
-    /// The bytes that such a texture takes while it is built, and afterwards.
-    pub fn bytes(size: UVec2, first_level: u32) -> [u64; 2] {
+    /// The bytes that such a texture takes.
+    pub fn bytes(size: UVec2, first_level: u32) -> u64 {
         let size = size.min(UVec2::splat(crate::MAX_SIZE));
-        let ((first_level, skipped), layout) =
-            (levels(size, first_level), Layout::new(size, level_count(size)));
-        [skipped, first_level].map(|level| 4 * layout.len_from(level) as u64)
+        let levels = levels(size, first_level);
+        4 * Layout::passing(size, levels.end, levels.start).len as u64
     }
 
     /// Adds whole rows of red, green, blue and alpha bytes.
@@ -62,23 +53,11 @@ impl TextureBuilder {
     fn push<T: Copy>(&mut self, texels: &[T], word: impl Fn(T) -> u32 + Copy) {
         let (size, vectors) = (self.texture.size.as_usizevec2(), self.vectors);
         let texels = &texels[..(texels.len() / size.x).min(size.y - self.rows) * size.x];
-        let fill = |texture: &mut Texture, row, texels: &[T]| dispatch!(vectors, _ => layer(texture).fill((0, row), texels, word));
-        let Some(band) = &mut self.band else {
-            fill(&mut self.texture, self.rows, texels);
-            return self.rows += texels.len() / size.x;
-        };
-        let (height, level) = (band.size.y as usize, band.layout.last_level as usize);
-        for row in texels.chunks(size.x) {
-            fill(band, self.rows % height, row);
-            self.rows += 1;
-            if self.rows.is_multiple_of(height) {
-                (1..=level).for_each(|level| dispatch!(vectors, simd => layer(band).reduce(simd, level)));
-                for strip in 0..(band.layout.size(level).x as usize).div_ceil(LANES) {
-                    let start = self.texture.layout.row_start(level, strip, self.rows / height);
-                    let reduced = &band.words[band.layout.row_start(level, strip, 1)..][..STRIDE];
-                    self.texture.words[start..][..STRIDE].copy_from_slice(reduced);
-                }
-            }
+        let mut layer = layer(&mut self.texture);
+        for rows in texels.chunks(if layer.layout.first_level > 0 { size.x } else { usize::MAX }) {
+            dispatch!(vectors, _ => layer.fill((0, self.rows), rows, word));
+            layer.pass_down(vectors, self.rows);
+            self.rows += rows.len() / size.x;
         }
     }
 
@@ -87,20 +66,19 @@ impl TextureBuilder {
     /// # Errors
     /// If rows are missing.
     pub fn finish(self) -> Result<Texture, Error> {
-        let Self { mut texture, first_level, band, rows, vectors } = self;
+        let Self { mut texture, rows, vectors } = self;
         check_length(texture.size.y as usize, rows)?;
-        let filled = band.map_or(0, |band| band.layout.last_level as usize);
-        layer(&mut texture).finish(vectors, filled..filled + 1);
+        let first_level = texture.layout.first_level;
+        layer(&mut texture).finish(vectors, first_level..first_level + 1);
+        texture.layout = Layout::new(texture.size, level_count(texture.size));
         texture.words.truncate(texture.layout.len_from(first_level));
-        texture.words.shrink_to_fit();
         Ok(texture)
     }
 }
 
-/// The first level that is kept, and how many are never made. Bands can be halved apart only while the height is even.
-fn levels(size: UVec2, first_level: u32) -> (usize, usize) {
-    let first_level = (first_level as usize).min(level_count(size) - 1);
-    (first_level, first_level.min(size.y.trailing_zeros() as usize))
+/// Those that are kept.
+fn levels(size: UVec2, first_level: u32) -> Range<usize> {
+    (first_level as usize).min(level_count(size) - 1)..level_count(size)
 }
 
 fn layer(texture: &mut Texture) -> Layer<'_> {

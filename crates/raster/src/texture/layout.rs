@@ -15,6 +15,9 @@ use super::address::TEXEL;
 /// The words in one row of a strip.
 pub(super) const STRIDE: usize = LANES + 1;
 
+/// More than one row of the next level is made of.
+const LATEST_ROWS: usize = 4;
+
 /// Each row holds a value for each level.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
@@ -24,6 +27,7 @@ pub(super) struct Layout {
     /// As floats, times [`TEXEL`].
     widths: Row,
     heights: Row,
+    pub first_level: usize,
     pub last_level: u32,
     /// The words in a layer.
     pub len: usize,
@@ -31,10 +35,15 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(size: UVec2, levels: usize) -> Self {
-        let mut layout = Self { last_level: levels as u32 - 1, ..Self::default() };
+        Self::passing(size, levels, 0)
+    }
+
+    /// One in which the levels before `first_level` have room for only their latest rows. The others lie as in [`Self::new`].
+    pub fn passing(size: UVec2, levels: usize, first_level: usize) -> Self {
+        let mut layout = Self { last_level: levels as u32 - 1, first_level, ..Self::default() };
         for level in (0..=layout.last_level as usize).rev() {
             let size = (size >> level as u32).max(UVec2::ONE);
-            let strip = (size.y as usize + 2) * STRIDE;
+            let strip = if level < first_level { LATEST_ROWS } else { size.y as usize + 2 } * STRIDE;
             (layout.starts.0[level], layout.skips.0[level]) = (layout.len as u32, (strip - LANES) as u32);
             (layout.widths.0[level], layout.heights.0[level]) =
                 ((size.x as f32 * TEXEL as f32).to_bits(), (size.y as f32 * TEXEL as f32).to_bits());
@@ -55,6 +64,7 @@ impl Layout {
     /// Where a strip's `row` starts. Row 0 is the border, and the row's first word is the repeated one.
     #[inline(always)]
     pub fn row_start(&self, level: usize, strip: usize, row: usize) -> usize {
+        let row = if level < self.first_level { row % LATEST_ROWS } else { row };
         self.starts.0[level] as usize + strip * (self.skips.0[level] as usize + LANES) + row * STRIDE
     }
 

@@ -63,25 +63,35 @@ impl Layer<'_> {
         }
     }
 
+    /// Given the `row` of level 0, makes each row that ends with it in the levels up to the layout's first.
+    pub fn pass_down(&mut self, vectors: Level, mut row: usize) {
+        for level in 1..=self.layout.first_level {
+            let start = (row + 1).checked_sub(taps(self.layout.size(level - 1).y));
+            let Some(start) = start.filter(|start| start.is_multiple_of(2)) else { return };
+            row = start / 2;
+            dispatch!(vectors, simd => self.reduce(simd, level, row..row + 1));
+        }
+    }
+
     /// Given the texels of the `supplied` levels, fills in the smaller ones and all repeated texels.
     pub fn finish(&mut self, vectors: Level, supplied: Range<usize>) {
         for level in supplied.start..=self.layout.last_level as usize {
             if level >= supplied.end {
-                dispatch!(vectors, simd => self.reduce(simd, level));
+                dispatch!(vectors, simd => self.reduce(simd, level, 0..self.layout.size(level).y as usize));
             }
             self.repeat_texels(level);
         }
     }
 
     #[inline(always)]
-    pub fn reduce<S: Simd>(&mut self, simd: S, level: usize) {
+    fn reduce<S: Simd>(&mut self, simd: S, level: usize, rows: Range<usize>) {
         let (above, size) = (self.layout.size(level - 1), self.layout.size(level));
         let numbers: F32s<S> = lane_numbers(simd).bitcast::<I32s<S>>().to_float();
         for strip in 0..(size.x as usize).div_ceil(LANES) {
             let column_weights = weights(simd, above.x, numbers + (strip * LANES) as f32);
             // Lanes past the level's edge take whatever the last strip holds.
             let sources = [0, 1, 2].map(|offset| (2 * strip + offset).min(above.x as usize / LANES));
-            for y in 0..size.y as usize {
+            for y in rows.clone() {
                 let (row_weights, mut mean) =
                     (weights(simd, above.y, F32s::splat(simd, y as f32)), Vec4s::splat(simd, Vec4::ZERO));
                 for (row, row_weight) in (2 * y + 1..).zip(&row_weights[..taps(above.y)]) {

@@ -163,8 +163,8 @@ impl Texture {
         if !(1..=level_count(size)).contains(&levels) {
             return Err(Error::Levels { found: levels, most: level_count(size) });
         }
-        let layout = Layout::new(size, levels);
-        let words = zeroed_words(layout.len_from(first).saturating_mul(faces * encoding.words()))?;
+        let layout = Layout::passing(size, levels, first);
+        let words = zeroed_words(layout.len.saturating_mul(faces * encoding.words()))?;
         Ok(Self { words, layout, faces, size, encoding, larger: None })
     }
 

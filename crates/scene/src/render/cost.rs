@@ -15,7 +15,7 @@ const MOST_PIXELS: f32 = (1 << 20) as f32;
 /// The steps of a primitive before its pixels; of shading a pixel; and of each light there.
 const PRIMITIVE_STEPS: f32 = 20.0;
 const SHADING_STEPS: f32 = 32.0;
-const LIGHT_STEPS: f32 = 8.0;
+const LIGHT_STEPS: f32 = 4.0;
 /// An estimate looks at about so many primitives.
 const SAMPLES: u64 = 4096;
 
@@ -24,7 +24,7 @@ const SAMPLES: u64 = 4096;
 #[non_exhaustive]
 pub struct Cost {
     /// In steps, each about the depth test of one pixel. A primitive takes 20, and one for each pixel that it covers.
-    /// Shading a pixel takes 32, and 8 for each light: once, and again for each surface there that is not opaque.
+    /// Shading a pixel takes 32, and 4 for each light: once, and again for each surface there that is not opaque.
     /// A picture of over a megapixel counts as one of that size.
     pub work: u64,
     /// The bytes that each picture takes while it is drawn, beside its target.

@@ -148,8 +148,7 @@ impl Decoded {
             other => DecodeError::damaged(other),
         };
         check_time()?;
-        let [while_built, when_built] = TextureBuilder::bytes(source.size(), level);
-        let mut room = allowance.memory.reserve(while_built)?;
+        let room = allowance.memory.reserve(TextureBuilder::bytes(source.size(), level))?;
         let (mut builder, mut least_alpha) =
             (TextureBuilder::new(source.size(), space, level).map_err(refused)?, u8::MAX);
         source.decode_rows(allowance, &mut |band| {
@@ -173,7 +172,6 @@ impl Decoded {
             Ok(())
         })?;
         let texture = builder.finish().map_err(refused)?;
-        room.shrink_to(when_built);
         Ok(Self { texture, least_alpha, fetching: None, _room: room })
     }
 

@@ -70,6 +70,11 @@ impl Instance<'_> {
         )
     }
 
+    /// The cosine at which a ray in `direction` meets `hit`.
+    pub(super) fn facing(&self, hit: &Hit, direction: Vec3A) -> f32 {
+        self.triangle(&self.corners(hit)).1.normalize_or_zero().dot(direction).abs()
+    }
+
     pub fn point(&self, hit: &Hit) -> Point {
         let (surface, mesh, corners) = (&self.surface, self.surface.mesh, self.corners(hit));
         let ((positions, front), side) = (self.triangle(&corners), if hit.is_front { 1.0 } else { -1.0 });
@@ -153,7 +158,7 @@ impl Instance<'_> {
             } else {
                 0.0
             };
-            let facing = self.triangle(&corners).1.normalize_or_zero().dot(direction).abs();
+            let facing = self.facing(hit, direction);
             let weight = factors.transmission
                 * texel(MapKind::Transmission).x
                 * (1.0 - metallic)

@@ -16,9 +16,9 @@ use crate::render::vector_level;
 const STACK: usize = 512;
 /// Widens each triangle by this much of itself, so that no ray slips between two.
 const OVERLAP: f32 = 2e-5;
-/// A front counts as this much nearer, so that it hides its twin's back. What is see-through counts as twice that
-/// nearer, so that a decal lies on its wall.
-const LEAD: f32 = 4e-6;
+/// How far off a distance may be, head on. What is see-through counts as that much nearer, so that a decal lies on its
+/// wall; and a solid back as that much farther, so that its twin's front hides it.
+const ROUNDED: f32 = 4e-6;
 
 /// One thread's means of searching a world.
 pub(in crate::render) struct Searcher<'a> {
@@ -38,12 +38,16 @@ impl<'a> Searcher<'a> {
     pub fn nearest(&mut self, ray: &Ray, after: u64, counts: &dyn Fn(&Hit) -> bool) -> Option<(Hit, u64)> {
         let (world, mut found) = (self.world, None);
         let mut visit = |hit: Hit, reach: &mut f32| {
-            let lead =
-                f32::from(hit.is_front) + 2.0 * f32::from(!world.instances[hit.instance as usize].is_solid);
-            let distance = hit.distance * (1.0 - LEAD * lead);
+            let instance = &world.instances[hit.instance as usize];
+            let distance = hit.distance
+                * match (instance.is_solid, hit.is_front) {
+                    (false, _) => 1.0 - ROUNDED,
+                    (true, true) => 1.0,
+                    (true, false) => 1.0 + ROUNDED / instance.facing(&hit, ray.direction).max(1e-3),
+                };
             let rank = u64::from(distance.to_bits()) << 32 | u64::from(!hit.instance);
             if rank > after && found.is_none_or(|(_, best)| rank < best) && counts(&hit) {
-                (found, *reach) = (Some((hit, rank)), hit.distance * (1.0 + 4.0 * LEAD));
+                (found, *reach) = (Some((hit, rank)), distance * (1.0 + 3.0 * ROUNDED));
             }
             Continue(())
         };

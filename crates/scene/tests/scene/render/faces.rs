@@ -78,10 +78,8 @@ fn of_two_faces_back_to_back_the_one_that_faces_the_camera_shows() {
         let settings =
             Settings { quality, background: [0; 4], tone_map: ToneMap::None, ..Settings::default() };
         let picture = default_picture(&scene, &settings);
-        assert!(
-            picture.chunks(4).all(|pixel| pixel[1] == 0) && picture.iter().any(|&byte| byte > 99),
-            "{quality:?}"
-        );
+        let greens: Vec<_> = picture.chunks(4).filter(|pixel| pixel[1] > 0).collect();
+        assert!(greens.is_empty() && picture.iter().any(|&byte| byte > 99), "{quality:?}: {greens:?}");
     }
 }
 
