@@ -6,7 +6,7 @@ use std::time::Duration;
 use rastrum_io::{Error, Limits, LoadOptions, Loaded};
 
 use crate::values::amount;
-use crate::{Outcome, terminal};
+use crate::{Outcome, heap, terminal};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Files from strangers")]
@@ -52,6 +52,7 @@ impl Loading {
             ..LoadOptions::default()
         };
         options.allowance.memory = rastrum_capture::available_memory(self.memory);
+        heap::give_back_within(&options.allowance.memory);
         options
     }
 

@@ -5,6 +5,7 @@ mod bar;
 mod bench;
 mod convert;
 mod demos;
+mod heap;
 mod info;
 mod loading;
 mod mesh;
@@ -34,18 +35,8 @@ enum Command {
     Mesh(mesh::Generate),
 }
 
-/// glibc maps 64 MiB for each thread's heap, which under a limit on address space would leave none for models.
-fn share_one_heap() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "the allocator has no other way to be told")]
-    if rastrum_capture::address_limit().is_some() {
-        // SAFETY: it sets a number, before any other thread runs.
-        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
-    }
-}
-
 fn main() -> ExitCode {
-    share_one_heap();
+    heap::share_under_an_address_limit();
     let is_bare = std::env::args_os().len() <= 1;
     let command = if is_bare { Command::View(view::View::default()) } else { terminal::parse_arguments() };
     let outcome = match command {

@@ -47,6 +47,7 @@ pub fn layered() -> Model {
     let names: Vec<String> = extensions.as_object().unwrap().keys().cloned().collect();
     let mut model = painted(json!({ "extensions": extensions }));
     (model.json["extensionsUsed"], model.json["extensionsRequired"]) = (json!(names), json!(names));
+    model.attribute("NORMAL", "VEC3", &[0_f32, 0., 1.].repeat(3));
     model.attribute("TEXCOORD_0", "VEC2", &[0.25_f32; 6]);
     model
 }
