@@ -18,16 +18,31 @@ pub enum Format {
     Stl,
     /// Stanford PLY, text or binary.
     Ply,
+    /// 3MF, and the projects of slicers. It needs the feature `archives`.
+    ThreeMf,
 }
 
 impl Format {
+    /// Every format.
+    pub const ALL: [Self; 6] = [Self::Gltf, Self::Glb, Self::Obj, Self::Stl, Self::Ply, Self::ThreeMf];
+
     /// The format that the extension of `path` names, in any letter case.
     ///
     /// # Errors
     /// If it names none.
     pub fn of_path(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let all = [Self::Gltf, Self::Glb, Self::Obj, Self::Stl, Self::Ply];
-        by_extension(path.as_ref(), "model", &all.map(|format| (format.extension(), format)))
+        by_extension(path.as_ref(), "model", &Self::ALL.map(|format| (format.extension(), format)))
+    }
+
+    /// As [`Self::of_path`], for a file that is read: it may also be a `.vrm`, or have `.gz` added.
+    ///
+    /// # Errors
+    /// If it names none.
+    pub fn of_input(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let ends_in = |path: &Path, end| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(end));
+        let path = path.as_ref();
+        let inner = if ends_in(path, "gz") { path.with_extension("") } else { path.into() };
+        if ends_in(&inner, "vrm") { Ok(Self::Glb) } else { Self::of_path(inner).or_else(|_| Self::of_path(path)) }
     }
 
     /// The axis that is up in such files, if they have one.
@@ -35,7 +50,7 @@ impl Format {
     pub fn up(self) -> Option<rastrum_scene::Up> {
         match self {
             Self::Gltf | Self::Glb => Some(rastrum_scene::Up::Y),
-            Self::Stl => Some(rastrum_scene::Up::Z),
+            Self::Stl | Self::ThreeMf => Some(rastrum_scene::Up::Z),
             Self::Obj | Self::Ply => None,
         }
     }
@@ -48,6 +63,7 @@ impl Format {
             Self::Obj => "obj",
             Self::Stl => "stl",
             Self::Ply => "ply",
+Self::ThreeMf => "3mf",
         }
     }
 }

@@ -53,6 +53,43 @@ fn find<T: Copy>(start: &[u8], signatures: &[(&[u8], T)]) -> Option<T> {
     signatures.iter().find(|(signature, _)| matches(signature)).map(|&(_, meaning)| meaning)
 }
 
+#[cfg(feature = "scene")]
+pub(crate) const GZIP: &[u8] = b"\x1f\x8b\x08";
+
+/// As much of `source` as [`format`] looks at.
+#[cfg(feature = "scene")]
+pub(crate) fn start(source: Source<'_>) -> Result<std::borrow::Cow<'_, [u8]>, Cause> {
+    Ok(source.filled()?.part(0..source.len().min(4096))?)
+}
+
+/// The format of a file of `len` bytes: by how it starts where that leaves no doubt, and else by its name.
+#[cfg(feature = "scene")]
+pub(crate) fn format(start: &[u8], len: usize, path: Option<&std::path::Path>) -> Result<Format, Cause> {
+    // The title of a binary STL may be anything, so its length is asked first.
+    let facets = start.get(80..).and_then(<[u8]>::first_chunk).map(|count| u64::from(u32::from_le_bytes(*count)));
+    let text = text::unmarked(start).to_ascii_lowercase();
+    let mut words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let has_line = |word: &[u8]| {
+        let mut lines = text.split(|byte| b"\r\n".contains(byte));
+        !text.contains(&0) && lines.any(|line| line.trim_ascii().split(u8::is_ascii_whitespace).next() == Some(word))
+    };
+    Ok(match (start, first) {
+        _ if facets.is_some_and(|count| 84 + 50 * count == len as u64) => Format::Stl,
+        ([b'g', b'l', b'T', b'F', _, 0, 0, 0, ..], _) => Format::Glb,
+        ([b'P', b'K', 3, 4, ..], _) => Format::ThreeMf,
+        (_, b"ply") if has_line(b"ply") || matches!(second, b"format" | b"comment") => Format::Ply,
+        (_, [b'{', ..]) if !text.contains(&0) => Format::Gltf,
+        _ if has_line(b"endloop") => Format::Stl,
+        _ if has_line(b"v") || has_line(b"mtllib") => Format::Obj,
+        _ => path.and_then(|path| Format::of_input(path).ok()).ok_or_else(|| {
+            let names = Format::ALL.map(|format| format!(".{}", format.extension())).join(", ");
+            let identity = of(start).map(|identity| format!("; it is {identity}")).unwrap_or_default();
+            Cause::unsupported(format_args!("unknown model format: neither its content nor its name is one of {names}{identity}"))
+        })?,
+    })
+}
+
 /// What a file that starts so is, if that is known and is no model.
 pub(crate) fn of(start: &[u8]) -> Option<&'static str> {
     find(start, SIGNATURES)
@@ -68,7 +105,7 @@ pub(crate) fn explained(cause: Cause, source: Source, format: Format) -> Cause {
     match (of(&start), other) {
         (Some(identity), _) => Cause::invalid(format_args!("it is really {identity}")),
         (_, Some(other)) => {
-            Cause::invalid(format_args!("it looks like a .{} file; rename it", other.extension()))
+            Cause::invalid(format_args!("it looks like a .{} file", other.extension()))
         }
         _ if start.iter().all(|&byte| byte == 0) && format != Format::Stl => {
             Cause::invalid("it starts with zeros, as an unfinished download does")

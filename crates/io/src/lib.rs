@@ -33,13 +33,13 @@ pub use input::read_text;
 pub use limits::{Limit, Limits};
 #[cfg(feature = "scene")]
 pub use loading::{EncodedImage, Entry, MemoryFiles, Resolver};
-pub use output::{Inputs, OutputFile, folder_of};
+pub use output::{Inputs, OutputFile, folder_of, is_standard_stream};
 #[cfg(feature = "pictures")]
 pub use pictures::{
     Animation, AnimationFormat, LinearPicture, NpyElement, Picture, PictureFormat, encode_npy, save_npy,
 };
 #[cfg(feature = "scene")]
 pub use scene::{
-    AnimationInfo, Conversion, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode,
+    AnimationInfo, Conversion, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode, inputs_of,
     load, load_bytes, load_environment, load_with, save,
 };

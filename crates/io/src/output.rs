@@ -57,6 +57,7 @@ impl<P: AsRef<Path>> FromIterator<P> for Inputs {
 /// A buffered file that has no name until [`Self::finish`] gives it one.
 ///
 /// If it is dropped, or the process dies, the system frees it, and an older file of that name is untouched.
+/// For the path `-`, it is finished by being copied to standard output.
 #[derive(Debug)]
 pub struct OutputFile {
     /// As the caller spelled it, for messages.
@@ -83,6 +84,7 @@ impl OutputFile {
     pub fn check(path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let check = || match fs::canonicalize(path) {
+ _ if is_standard_stream(path) => tempfile::tempfile(),
             Ok(target) if target.is_file() => nameless_file(folder_of(&target)),
             Ok(_) => Err(io::Error::other("not a regular file")),
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
@@ -108,6 +110,9 @@ impl OutputFile {
     }
 
     fn start(path: &Path, inputs: &Inputs) -> Result<Self, Cause> {
+        if is_standard_stream(path) {
+            return Ok(Self { path: path.into(), target: path.into(), file: BufWriter::new(tempfile::tempfile()?) });
+        }
         // Made first, so that a path such as `new/../input.obj` resolves.
         fs::create_dir_all(folder_of(path)).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => io::ErrorKind::NotADirectory.into(),
@@ -140,7 +145,10 @@ impl OutputFile {
     fn name(&mut self, replace: bool) -> io::Result<()> {
         self.file.flush()?;
         let file = self.file.get_mut();
-        if link(file, &self.target).is_ok() {
+        if is_standard_stream(&self.path) {
+            file.rewind()?;
+            return io::copy(file, &mut io::stdout()).and_then(|_| io::stdout().flush());
+        } else if link(file, &self.target).is_ok() {
             return Ok(());
         }
         // Only a rename replaces a file in one step, and it needs a name to start from.
@@ -177,6 +185,11 @@ impl Write for OutputFile {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
+}
+
+/// Whether `path` is `-`, which stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
 /// The folder that holds `path`: `.` for a bare name.

@@ -10,3 +10,5 @@ mod ply;
 mod stl;
 
 pub use meshes::{PlacedMesh, encode_mesh, read_meshes, write_mesh};
+#[cfg(feature = "archives")]
+pub(crate) mod three_mf;

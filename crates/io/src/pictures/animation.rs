@@ -1,4 +1,4 @@
-//! Looping animations: GIF and animated PNG.
+//! Looping animations: GIF, PNG and WebP.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -6,9 +6,10 @@ use std::path::Path;
 use rastrum_math::UVec2;
 
 use super::palette::Indexed;
-use super::still::{over_white, png_encoder};
+use super::still::{over_white, pixel_over_white, png_encoder};
+use super::webp::AnimatedWebP;
 use crate::format::by_extension;
-use crate::{Cause, Error, Inputs, OutputFile, memory};
+use crate::{Cause, Error, Inputs, OutputFile, Picture, memory};
 
 /// A format of animations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub enum AnimationFormat {
     Gif,
     /// Lossless animated PNG.
     Png,
+    /// Lossless animated WebP. The file is kept in memory until its last frame.
+    WebP,
 }
 
 impl AnimationFormat {
@@ -29,7 +32,7 @@ impl AnimationFormat {
         by_extension(
             path.as_ref(),
             "animation",
-            &[("gif", Self::Gif), ("png", Self::Png), ("apng", Self::Png)],
+            &[("gif", Self::Gif), ("png", Self::Png), ("apng", Self::Png), ("webp", Self::WebP)],
         )
     }
 }
@@ -97,17 +100,17 @@ impl Animation {
         Ok(encoder.finish().map_err(named)?)
     }
 
-    /// How long `frame` is shown in a GIF. Rounding each end keeps the length of the whole loop.
-    fn centiseconds(&self, frame: u32) -> u16 {
-        let start = |frame: u64| frame * 100 / u64::from(self.frames_per_second);
-        // Browsers stretch a shorter delay to a tenth of a second.
-        (start(u64::from(frame) + 1) - start(frame.into())).max(2) as u16
+    /// How long `frame` is shown, by a clock of `rate`. Rounding each end keeps the length of the whole loop.
+    fn ticks(&self, frame: u32, rate: u64) -> u32 {
+        let start = |frame: u64| frame * rate / u64::from(self.frames_per_second);
+        (start(u64::from(frame) + 1) - start(frame.into())) as u32
     }
 }
 
 enum Encoder<'a> {
     Gif(gif::Encoder<&'a mut dyn Write>),
     Png(png::Writer<&'a mut dyn Write>),
+    WebP(AnimatedWebP, &'a mut dyn Write),
 }
 
 impl<'a> Encoder<'a> {
@@ -123,6 +126,7 @@ impl<'a> Encoder<'a> {
                 Self::Gif(encoder)
             }
             (AnimationFormat::Gif, ..) => return Err(Cause::unsupported("GIF holds 65535 pixels a side")),
+            (AnimationFormat::WebP, ..) => Self::WebP(AnimatedWebP::new(size, has_alpha), out),
             (AnimationFormat::Png, ..) => {
                 let mut encoder = png_encoder(out, size, has_alpha);
                 encoder.set_animated(frames, 0)?;
@@ -139,7 +143,8 @@ impl<'a> Encoder<'a> {
                 encoder.write_frame(&gif::Frame {
                     width: animation.size.x as u16,
                     height: animation.size.y as u16,
-                    delay: animation.centiseconds(frame),
+                    // Browsers stretch a shorter delay to a tenth of a second.
+delay: animation.ticks(frame, 100).max(2) as u16,
                     // A frame that stayed would show through the holes in the next.
                     dispose: if animation.has_alpha {
                         gif::DisposalMethod::Background
@@ -152,6 +157,14 @@ impl<'a> Encoder<'a> {
                     ..gif::Frame::default()
                 })?;
             }
+            Self::WebP(file, _) => {
+                let opaque = (!animation.has_alpha).then(|| pixels.iter().flat_map(|&pixel| {
+                    let [red, green, blue] = pixel_over_white(pixel);
+                    [red, green, blue, u8::MAX]
+                }).collect::<Vec<_>>());
+                let picture = Picture { size: animation.size, rgba: opaque.as_deref().unwrap_or(pixels.as_flattened()) };
+                file.add(picture, animation.ticks(frame, 1000))?;
+            }
             Self::Png(writer) if animation.has_alpha => writer.write_image_data(pixels.as_flattened())?,
             Self::Png(writer) => writer.write_image_data(over_white(pixels).as_flattened())?,
         }
@@ -162,6 +175,7 @@ impl<'a> Encoder<'a> {
         match self {
             Self::Gif(encoder) => _ = encoder.into_inner()?,
             Self::Png(writer) => writer.finish()?,
+Self::WebP(file, out) => file.finish(out)?,
         }
         Ok(())
     }

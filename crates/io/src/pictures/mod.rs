@@ -5,6 +5,7 @@ mod linear;
 mod npy;
 mod palette;
 mod still;
+mod webp;
 
 pub use animation::{Animation, AnimationFormat};
 pub use linear::LinearPicture;

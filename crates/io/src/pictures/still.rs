@@ -9,7 +9,6 @@ use rastrum_math::{UVec2, srgb_byte_to_linear};
 use crate::format::by_extension;
 use crate::{Cause, Error, Inputs, LinearPicture, OutputFile};
 
-const JPEG_QUALITY: u8 = 92;
 
 /// A format of single pictures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +62,9 @@ pub struct Picture<'a> {
 }
 
 impl Picture<'_> {
+    /// The quality of a JPEG, unless another is asked for.
+    pub const JPEG_QUALITY: u8 = 92;
+
     /// Writes the picture, whole or not at all, in the format that the extension of `path` names.
     ///
     /// # Errors
@@ -96,10 +98,14 @@ impl Picture<'_> {
     /// # Errors
     /// If the size is zero, too large for the format or at odds with the bytes, or `out` fails.
     pub fn encode(&self, format: PictureFormat, mut out: impl Write) -> Result<(), Cause> {
-        self.encode_to(format, &mut out)
+        self.encode_with(format, Self::JPEG_QUALITY, &mut out)
     }
 
-    fn encode_to(&self, format: PictureFormat, out: &mut dyn Write) -> Result<(), Cause> {
+    /// As [`Self::encode`]. A JPEG gets `jpeg_quality`, from 1 to 100.
+    ///
+    /// # Errors
+    /// Those of [`Self::encode`].
+    pub fn encode_with(&self, format: PictureFormat, jpeg_quality: u8, out: &mut dyn Write) -> Result<(), Cause> {
         let pixels = self.pixels()?;
         let UVec2 { x: width, y: height } = self.size;
         let has_alpha = format != PictureFormat::Jpeg && !is_opaque(pixels);
@@ -118,7 +124,7 @@ impl Picture<'_> {
                 let (Ok(width), Ok(height)) = (width.try_into(), height.try_into()) else {
                     return Err(Cause::unsupported("JPEG holds 65535 pixels a side"));
                 };
-                let mut encoder = jpeg_encoder::Encoder::new(out, JPEG_QUALITY);
+                let mut encoder = jpeg_encoder::Encoder::new(out, jpeg_quality);
                 encoder.set_sampling_factor(jpeg_encoder::SamplingFactor::R_4_4_4);
                 encoder.encode_image(JpegRows { rgb: bytes.as_chunks().0, width, height }).map_err(
                     |error| match error {

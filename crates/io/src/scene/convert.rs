@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use rastrum_math::{DAffine3, Vec3};
-use rastrum_scene::{MeshId, Scene, Up};
+use rastrum_math::{DAffine3, DVec3, Vec3};
+use rastrum_scene::{MeshId, Scene, Unit, Up};
 
 use super::load::load_whole;
 use super::save::save_whole;
@@ -14,8 +14,10 @@ use crate::{Cause, Error, Format, Limit, LoadOptions, OutputFile, Warning};
 pub struct Conversion {
     /// What the model may do while it loads. No normals are guessed.
     pub loading: LoadOptions,
-    /// Whether coordinates stay as they are even between two formats that differ in which way is up.
+    /// Whether coordinates stay as they are even between two formats that differ in which way is up, or in their unit.
     pub keep_axes: bool,
+    /// The format to write, if not the one that the output's extension names.
+    pub format: Option<Format>,
 }
 
 /// What a conversion left out.
@@ -36,17 +38,17 @@ pub fn convert(
     output: impl AsRef<Path>,
     options: &LoadOptions,
 ) -> Result<Converted, Error> {
-    Conversion { loading: options.clone(), keep_axes: false }.run(input.as_ref(), output.as_ref())
+    Conversion { loading: options.clone(), ..Conversion::default() }.run(input.as_ref(), output.as_ref())
 }
 
 impl Conversion {
-    /// Writes the model at `input` to `output`, in the formats that their extensions name.
+    /// Writes the model at `input` to `output`.
     ///
     /// # Errors
     /// Those of [`load`](crate::load) and [`save`](crate::save); and if writing out each instance would pass the mesh size limit.
     pub fn run(&self, input: &Path, output: &Path) -> Result<Converted, Error> {
         let (format, options) =
-            (Format::of_path(output)?, LoadOptions { guess_normals: false, ..self.loading.clone() });
+            (self.format.map_or_else(|| Format::of_path(output), Ok)?, LoadOptions { guess_normals: false, ..self.loading.clone() });
         OutputFile::check(output)?;
         let is_gltf = matches!(format, Format::Gltf | Format::Glb);
         let (mut loaded, remainder) = load_whole(input, &options, is_gltf)?;
@@ -58,15 +60,20 @@ impl Conversion {
                 meshes.map(|mesh| (size_of::<Vec3>() * mesh.positions.len() + 4 * mesh.index_count()) as u64);
             options.limits.check(Limit::MeshBytes, bytes.sum()).map_err(|cause| cause.in_file(input))?;
         }
-        if let (Some(_), Some(up), false) = (Format::of_path(input)?.up(), format.up(), self.keep_axes) {
+        if let (Some(_), Some(up), false) = (remainder.format.and_then(Format::up), format.up(), self.keep_axes) {
             turn(scene, up);
+            if let Some(unit) = scene.unit.filter(|&unit| is_gltf && unit != Unit::Meter) {
+                let scale = DAffine3::from_scale(DVec3::splat(unit.meters()));
+                scene.objects.iter_mut().for_each(|object| object.transform = scale * object.transform);
+                scene.unit = Some(Unit::Meter);
+            }
         }
         let _room = options
             .allowance
             .memory
             .reserve(2 * scene.bytes())
             .map_err(|shortage| Cause::from(shortage).in_file(input))?;
-        let writing = save_whole(scene, &remainder, output, &loaded.inputs, &options.allowance)?;
+        let writing = save_whole(scene, &remainder, (output, format), &loaded.inputs, &options.allowance)?;
         loaded.warnings.extend(remainder.unkept);
         Ok(Converted { writing, reading: loaded.warnings })
     }

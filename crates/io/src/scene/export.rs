@@ -1,4 +1,4 @@
-//! From a scene to the meshes of an OBJ, STL or PLY file.
+//! From a scene to the meshes of an OBJ, STL, PLY or 3MF file.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
@@ -41,7 +41,7 @@ pub(super) fn export(
         ("hidden objects", scene.objects.iter().any(|object| object.hidden)),
         ("cameras", !scene.cameras.is_empty()),
         ("lights", !scene.lights.is_empty()),
-        ("separate objects", format != Format::Obj && scene.objects.len() > 1),
+        ("separate objects", matches!(format, Format::Stl | Format::Ply) && scene.objects.len() > 1),
         ("materials", format == Format::Stl && has_materials),
         (
             "surfaces with one side",
@@ -50,6 +50,9 @@ pub(super) fn export(
     ] {
         saver.warnings.cannot_hold(format, what, is_lost);
     }
+    if format == Format::ThreeMf {
+ return super::archives::write_3mf(scene, file, saver);
+}
     let side_file = match format {
         Format::Obj if has_materials => Some(mtl::write(scene, &mut names, saver)),
         Format::Ply if has_materials => ply_texture(scene, &materials, saver),

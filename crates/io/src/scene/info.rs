@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use rastrum_math::{Bounds, DAffine3, DVec3};
 use rastrum_mesh::{Mesh, Topology};
-use rastrum_scene::Scene;
+use rastrum_scene::{Scene, Unit};
 use serde::{Serialize, Serializer};
 
 use crate::parallel::{blocks, map_blocks};
@@ -24,6 +24,16 @@ pub struct Info {
     /// The least box around what is drawn, in the file's own coordinates. If empty, it is serialized as null.
     #[serde(serialize_with = "serialize_bounds")]
     pub bounds: Bounds,
+    /// The sides of that box.
+    pub size: [f64; 3],
+    /// What lengths are in, as [`Unit::symbol`] has it, if the file says.
+    pub units: Option<&'static str>,
+    /// The area of the triangles.
+    pub area: f64,
+    /// Whether they enclose a volume: see [`Mesh::is_closed`].
+    pub closed: bool,
+    /// That volume. Where solids overlap, each counts in full.
+    pub volume: Option<f64>,
     /// The name of each material, which may be empty.
     pub materials: Vec<String>,
     /// The name of each material variant.
@@ -66,12 +76,13 @@ impl Info {
             TextureInfo { name: image.name().into(), width: size.x, height: size.y }
         });
         let clips = scene.rig.clips.iter();
+        let (bounds, (area, volume)) = (exact_bounds(scene), super::solidity::of(scene));
         Self {
             triangles: scene.primitive_count(Topology::Triangles),
             lines: scene.primitive_count(Topology::Lines),
             points: scene.primitive_count(Topology::Points),
             objects: scene.objects.len(),
-            bounds: exact_bounds(scene),
+            bounds, size: if bounds.is_empty() { [0.0; 3] } else { tidy(bounds.size(), &bounds) }, units: scene.unit.map(Unit::symbol), area, closed: volume.is_some(), volume,
             materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
             variants: scene.variants.iter().map(|variant| variant.name.clone()).collect(),
             textures: textures.collect(),
@@ -147,6 +158,11 @@ impl Display for Info {
                 let [x, y, z] = tidy(point, bounds);
                 writeln!(out, "{label:12}{x} {y} {z}")?;
             }
+        }
+        self.units.iter().try_for_each(|units| writeln!(out, "units       {units}"))?;
+        if *triangles > 0 {
+            writeln!(out, "area        {}\nclosed      {}", self.area as f32, if self.closed { "yes" } else { "no" })?;
+            self.volume.iter().try_for_each(|&volume| writeln!(out, "volume      {}", volume as f32))?;
         }
         // Names are quoted and escaped, so that none can pass for a line of the table.
         let name = |name: &String| if name.is_empty() { "(no name)".into() } else { format!("{name:?}") };

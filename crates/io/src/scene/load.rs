@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rastrum_math::Allowance;
-use rastrum_scene::{MeshId, Scene};
+use rastrum_math::{Allowance, Vec3, srgb_byte_to_linear};
+use rastrum_scene::{Material, MaterialId, MeshId, Scene, Unit};
 
+use super::archives;
 use super::import::import;
 use crate::formats::{gltf, meshes};
 use crate::input::Source;
-use crate::loading::{Folder, Loader};
-use crate::{Cause, Error, Format, Inputs, Limit, Limits, Resolver, Warning, identity};
+use crate::loading::{Folder, Loader, plain_material};
+use crate::{Cause, Error, Format, Inputs, Limit, Limits, Resolver, Warning, identity, is_standard_stream};
 
 /// What a model may do while it loads. The defaults are safe for files from strangers.
 #[derive(Clone, Debug)]
@@ -24,6 +26,14 @@ pub struct LoadOptions {
     pub guess_normals: bool,
     /// Stops the loading, and bounds its memory. The scene keeps its share of that until it is dropped.
     pub allowance: Allowance,
+    /// The format of a file. By default its content tells, or else its extension.
+    pub format: Option<Format>,
+    /// Which plate of a slicer's project is loaded, from 1. By default it is the first that is not empty.
+    pub plate: Option<u32>,
+    /// The sRGB colour of surfaces that have no material or colours of their own, in place of grey.
+    pub color: Option<[u8; 3]>,
+    /// What the path `-` stands for. Such a model can name no other file.
+    pub standard_input: Option<Arc<[u8]>>,
 }
 
 impl Default for LoadOptions {
@@ -32,7 +42,7 @@ impl Default for LoadOptions {
             limits: Limits::default(),
             allowed_folders: Vec::new(),
             guess_normals: true,
-            allowance: Allowance::default(),
+            allowance: Allowance::default(), format: None, plate: None, color: None, standard_input: None,
         }
     }
 }
@@ -48,7 +58,7 @@ pub struct Loaded {
     pub inputs: Inputs,
 }
 
-/// Loads the model at `path`, in the format that its extension names, with the files that it names.
+/// Loads the model at `path`, which may be gzipped, with the files that it names.
 ///
 /// # Errors
 /// If the file cannot be read, is damaged, needs what rastrum lacks, or is past a limit.
@@ -62,6 +72,7 @@ pub(super) struct Remainder {
     pub unkept: Vec<Warning>,
     pub undecided: HashSet<MeshId>,
     pub gltf: Option<gltf::Original>,
+    pub format: Option<Format>,
 }
 
 /// `is_for_gltf` has a glTF file read whole, with all its scenes.
@@ -70,8 +81,10 @@ pub(super) fn load_whole(
     options: &LoadOptions,
     is_for_gltf: bool,
 ) -> Result<(Loaded, Remainder), Error> {
-    let format = Format::of_path(path)?;
-    load_file(path, format, options, is_for_gltf).map_err(|cause| cause.in_file(path))
+    match options.standard_input.as_ref().filter(|_| is_standard_stream(path)) {
+        Some(bytes) => load_memory(bytes, options.format, None, options, is_for_gltf),
+        None => load_file(path, options, is_for_gltf),
+    }.map_err(|cause| cause.in_file(path))
 }
 
 /// Loads a model from memory. It reads no file, whatever the model names or `options` allows.
@@ -79,7 +92,7 @@ pub(super) fn load_whole(
 /// # Errors
 /// If the model is damaged, needs what rastrum lacks, or is past a limit.
 pub fn load_bytes(bytes: &[u8], format: Format, options: &LoadOptions) -> Result<Loaded, Error> {
-    load_memory(bytes, format, None, options)
+    Ok(load_memory(bytes, Some(format), None, options, false)?.0)
 }
 
 /// Loads a model from memory, with the side files that `resolver` gives it: see [`MemoryFiles`](crate::MemoryFiles).
@@ -92,51 +105,75 @@ pub fn load_with(
     resolver: &mut dyn Resolver,
     options: &LoadOptions,
 ) -> Result<Loaded, Error> {
-    load_memory(bytes, format, Some(resolver), options)
+    Ok(load_memory(bytes, Some(format), Some(resolver), options, false)?.0)
 }
 
 fn load_memory(
     bytes: &[u8],
-    format: Format,
+    format: Option<Format>,
     resolver: Option<&mut dyn Resolver>,
-    options: &LoadOptions,
-) -> Result<Loaded, Error> {
-    let mut loader = Loader::new(options.limits, &options.allowance, resolver)?;
-    loader.budget.spend(Limit::FileBytes, bytes.len() as u64)?;
-    Ok(parse(Source::Bytes(bytes), format, None, options, loader, false)?.0)
-}
-
-fn load_file(
-    path: &Path,
-    format: Format,
     options: &LoadOptions,
     is_for_gltf: bool,
 ) -> Result<(Loaded, Remainder), Cause> {
+    let mut loader = Loader::new(options.limits, &options.allowance, resolver)?;
+    loader.budget.spend(Limit::FileBytes, bytes.len() as u64)?;
+    parse(Source::Bytes(bytes), format, None, options, loader, is_for_gltf)
+}
+
+fn load_file(path: &Path, options: &LoadOptions, is_for_gltf: bool) -> Result<(Loaded, Remainder), Cause> {
     let mut folder = Folder::new(path, &options.allowed_folders)?;
     let mut loader = Loader::new(options.limits, &options.allowance, Some(&mut folder))?;
     let source = Source::open(path, &mut loader.budget)?;
-    let (loaded, remainder) = parse(source, format, Some(path), options, loader, is_for_gltf)?;
+    let (loaded, remainder) = parse(source, options.format, Some(path), options, loader, is_for_gltf)?;
     Ok((Loaded { inputs: folder.into_inputs(), ..loaded }, remainder))
 }
 
-fn parse(
+pub(super) fn parse(
     source: Source,
-    format: Format,
+    format: Option<Format>,
     path: Option<&Path>,
     options: &LoadOptions,
     mut loader: Loader,
     is_for_gltf: bool,
 ) -> Result<(Loaded, Remainder), Cause> {
+    let is_packed = identity::start(source)?.starts_with(identity::GZIP);
+    let unpacked = is_packed.then(|| archives::gunzip(&source.all()?, &mut loader.budget)).transpose()?;
+    let source = unpacked.as_deref().map_or(source, Source::Bytes);
+    let format = format.map_or_else(|| identity::format(&identity::start(source)?, source.len(), path), Ok)?;
     let (mut scene, gltf) = Cause::of_panic(|| match format {
         Format::Gltf | Format::Glb => gltf::read(&source.filled()?.all()?, &mut loader, is_for_gltf)
             .map_err(|cause| identity::explained(cause, source, format)),
+        Format::ThreeMf => match archives::read_3mf(&source.all()?, options.plate, &mut loader) {
+            Err(cause) if !identity::start(source)?.starts_with(b"PK") => Err(identity::explained(cause, source, format)),
+            scene => Ok((scene?, None)),
+        },
         Format::Obj | Format::Stl | Format::Ply => {
             let model = meshes::read(source, format, &mut loader.budget, &mut loader.warnings)?;
             Ok((import(model, format, path, options, &mut loader)?, None))
         }
     })??;
+    scene.unit = scene.unit.or(matches!(format, Format::Gltf | Format::Glb).then_some(Unit::Meter));
+    if let Some(color) = options.color {
+        color_bare_surfaces(&mut scene, loader.default_material, color);
+    }
     loader.budget.check_time()?;
     scene.hold(loader.budget.memory);
-    let remainder = Remainder { unkept: loader.unkept.into_vec(), undecided: loader.undecided, gltf };
+    let remainder = Remainder { unkept: loader.unkept.into_vec(), undecided: loader.undecided, gltf, format: Some(format) };
     Ok((Loaded { scene, warnings: loader.warnings.into_vec(), inputs: Inputs::default() }, remainder))
+}
+
+/// `default` is the material that the file's format gives them, if that is not the plain one.
+fn color_bare_surfaces(scene: &mut Scene, default: Option<MaterialId>, color: [u8; 3]) {
+    let base_color = Vec3::from(color.map(srgb_byte_to_linear)).extend(1.0);
+    let is_bare = |(nth, material): (usize, &Material)| {
+        default == Some(MaterialId(nth)) || Material { name: String::new(), ..material.clone() } == plain_material()
+    };
+    let (is_bare, mut colored): (Vec<_>, _) = (scene.materials.iter().enumerate().map(is_bare).collect(), None);
+    let mut objects = std::mem::take(&mut scene.objects);
+    for part in objects.iter_mut().flat_map(|object| &mut object.parts) {
+        if is_bare[part.material.0] && scene.mesh(part.mesh).colors.is_empty() {
+            part.material = *colored.get_or_insert_with(|| scene.add_material(Material { base_color, ..plain_material() }));
+        }
+    }
+    scene.objects = objects;
 }

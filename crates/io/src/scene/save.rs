@@ -7,14 +7,14 @@ use std::path::Path;
 
 use rastrum_math::Allowance;
 use rastrum_mesh::Mesh;
-use rastrum_scene::{MeshId, Scene, Up};
+use rastrum_scene::{MeshId, Scene, Unit, Up};
 
 use super::export::export;
 use super::import::would_be_smoothed;
 use super::load::Remainder;
 use crate::formats::gltf;
 use crate::saver::{RECEIPT, Saver, receipt};
-use crate::{Cause, Error, Format, Inputs, OutputFile, Warning};
+use crate::{Cause, Error, Format, Inputs, OutputFile, Warning, is_standard_stream};
 
 /// What goes with a model that [`encode`] wrote.
 #[derive(Clone, Debug)]
@@ -33,19 +33,19 @@ pub struct Encoded {
 /// # Errors
 /// If `path` is one of `inputs` or cannot be written.
 pub fn save(scene: &Scene, path: impl AsRef<Path>, inputs: &Inputs) -> Result<Vec<Warning>, Error> {
-    save_whole(scene, &Remainder::default(), path.as_ref(), inputs, &Allowance::default())
+    save_whole(scene, &Remainder::default(), (path.as_ref(), Format::of_path(&path)?), inputs, &Allowance::default())
 }
 
 pub(super) fn save_whole(
     scene: &Scene,
     remainder: &Remainder,
-    path: &Path,
+    (path, format): (&Path, Format),
     inputs: &Inputs,
     allowance: &Allowance,
 ) -> Result<Vec<Warning>, Error> {
     /// So many side files are written before any gets its name. Each stays open until then.
     const AT_ONCE: usize = 32;
-    let (format, mut file) = (Format::of_path(path)?, OutputFile::create(path, inputs)?);
+    let mut file = OutputFile::create(path, inputs)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut older = own_side_files(path, format, &Saver::stem(&stem));
     older.retain(|name| !inputs.contains(path.with_file_name(name)));
@@ -55,6 +55,9 @@ pub(super) fn save_whole(
     let Encoded { side_files, warnings } =
         write(scene, remainder, format, &mut file, saver).map_err(|cause| cause.in_file(path))?;
 
+    if is_standard_stream(path) && !side_files.is_empty() {
+        return Err(Cause::invalid("standard output cannot take the model's side files; GLB and 3MF need none").in_file(path));
+    }
     // The side files come first, so that the model never appears without them.
     let mut added = Vec::new();
     let sides = side_files.chunks(AT_ONCE).try_for_each(|sides| {
@@ -89,7 +92,7 @@ fn own_side_files(path: &Path, format: Format, stem: &str) -> HashSet<String> {
                 .map_while(|line| Some(line.strip_prefix("# ").or(line.strip_prefix("comment "))?.into()))
                 .collect()
         }
-        Format::Glb | Format::Stl => Vec::new(),
+        Format::Glb | Format::Stl | Format::ThreeMf => Vec::new(),
     };
     let own = receipts.iter().filter_map(|line| {
         let (name, _) = line.strip_prefix(RECEIPT)?.split_once(' ')?;
@@ -132,10 +135,13 @@ fn write(
     let shading =
         if format == Format::Ply { "flat shading without normals" } else { "smooth shading without normals" };
     saver.warnings.cannot_hold(format, shading, scene.meshes().enumerate().any(is_lost));
+    // Programs take lengths without a unit for millimetres, and glTF's are known to be metres.
+    let is_odd = scene.unit.is_some_and(|unit| !matches!(unit, Unit::Millimeter | Unit::Meter));
+    saver.warnings.cannot_hold(format, "the unit of length", is_odd && format != Format::ThreeMf);
     match format {
         Format::Gltf | Format::Glb => gltf::write(scene, remainder.gltf.as_ref(), format, out, &mut saver)?,
-        Format::Obj | Format::Stl | Format::Ply => {
-            export(scene, &remainder.undecided, format, out, &mut saver)?
+        Format::Obj | Format::Stl | Format::Ply | Format::ThreeMf => {
+ export(scene, &remainder.undecided, format, out, &mut saver)?
         }
     }
     out.flush()?;

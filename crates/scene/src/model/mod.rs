@@ -12,6 +12,7 @@ pub(crate) mod pick;
 mod scene;
 pub(crate) mod seen;
 pub(crate) mod tree;
+mod unit;
 mod variants;
 
 pub use environment::Environment;
@@ -23,4 +24,5 @@ pub use maps::{Map, MapKind};
 pub use material::{AlphaMode, Factor, Material};
 pub use pick::Hit;
 pub use scene::{ImageId, MaterialId, MeshId, NamedCamera, Object, Part, Scene, Up};
+pub use unit::Unit;
 pub use variants::{Variant, VariantChange};

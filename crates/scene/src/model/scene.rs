@@ -8,7 +8,7 @@ use rastrum_mesh::{Mesh, Topology};
 use super::Geometry;
 use super::seen::can_show;
 use crate::animation::Rig;
-use crate::{Image, Light, Material, Variant, VariantChange, Viewpoint};
+use crate::{Image, Light, Material, Unit, Variant, VariantChange, Viewpoint};
 
 /// Names a mesh of a [`Scene`], counting from 0 in the order of adding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,6 +131,8 @@ pub struct Scene {
     pub lights: Vec<Light>,
     /// Which way is up, for framing and orbiting.
     pub up: Up,
+    /// What its lengths are in, if its file says.
+    pub unit: Option<Unit>,
     /// The node hierarchy, and what moves the objects, cameras, lights and meshes in it.
     pub rig: Rig,
     /// Other materials for its parts: see [`Self::select_variant`].

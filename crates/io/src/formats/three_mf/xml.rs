@@ -1,0 +1,84 @@
+//! The tags of an XML document, one after another. No entity of the document's own is expanded.
+
+use std::str::FromStr;
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use crate::limits::Budget;
+use crate::{Cause, text};
+
+pub(super) struct Tag<'a>(BytesStart<'a>);
+
+/// Calls `visit` with each opening tag, and how many enclose it.
+pub(super) fn for_each_tag(
+    file: &[u8],
+    budget: &mut Budget,
+    mut visit: impl FnMut(&Tag, usize, &mut Budget) -> Result<(), Cause>,
+) -> Result<(), Cause> {
+    let text = text::unmarked(file);
+    let (mut reader, mut depth) = (Reader::from_reader(&*text), 0_usize);
+    for nth in 0_u64.. {
+        match reader.read_event().map_err(Cause::invalid)? {
+            Event::Empty(tag) => visit(&Tag(tag), depth, budget)?,
+            Event::Start(tag) => {
+                visit(&Tag(tag), depth, budget)?;
+                depth += 1;
+            }
+            Event::End(_) => depth = depth.saturating_sub(1),
+            Event::Eof => break,
+            _ => {}
+        }
+        if nth % (1 << 16) == 0 {
+            budget.check_time()?;
+        }
+    }
+    if depth == 0 { Ok(()) } else { Err(Cause::invalid("it is cut off")) }
+}
+
+impl Tag<'_> {
+    /// Without its prefix.
+    pub fn name(&self) -> &[u8] {
+        self.0.local_name().into_inner()
+    }
+
+    /// Calls `visit` with each attribute's name, without its prefix, and its value as it is written.
+    pub fn for_each_attribute(
+        &self,
+        mut visit: impl FnMut(&[u8], &[u8]) -> Result<(), Cause>,
+    ) -> Result<(), Cause> {
+        self.0.attributes().with_checks(false).try_for_each(|attribute| {
+            let attribute = attribute.map_err(Cause::invalid)?;
+            visit(attribute.key.local_name().into_inner(), &attribute.value)
+        })
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        let mut attributes = self.0.attributes();
+        let mut attributes = attributes.with_checks(false).map_while(Result::ok);
+        let found = attributes.find(|attribute| attribute.key.local_name().into_inner() == name.as_bytes())?;
+        let raw = text::name(&found.value);
+        Some(quick_xml::escape::unescape(&raw).map_or_else(|_| raw.to_string(), Into::into))
+    }
+
+    pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Cause> {
+        self.text(name).map(|text| number(text.as_bytes())).transpose()
+    }
+
+    pub fn required<T: FromStr>(&self, name: &str) -> Result<T, Cause> {
+        self.number(name)?.ok_or_else(|| self.lacks(name))
+    }
+
+    pub fn numbers<T: FromStr>(&self, name: &str) -> Result<Vec<T>, Cause> {
+        self.text(name).unwrap_or_default().split_whitespace().map(|word| number(word.as_bytes())).collect()
+    }
+
+    pub fn lacks(&self, attribute: &str) -> Cause {
+        Cause::invalid(format_args!("a <{}> has no usable {attribute}", text::name(self.name())))
+    }
+}
+
+pub(super) fn number<T: FromStr>(word: &[u8]) -> Result<T, Cause> {
+    let parsed = str::from_utf8(word.trim_ascii()).ok().and_then(|word| word.parse().ok());
+    parsed.ok_or_else(|| Cause::invalid(format_args!("expected a number, but found {}", text::quoted(word))))
+}
