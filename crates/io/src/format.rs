@@ -39,10 +39,15 @@ impl Format {
     /// # Errors
     /// If it names none.
     pub fn of_input(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let ends_in = |path: &Path, end| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(end));
+        let ends_in =
+            |path: &Path, end| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(end));
         let path = path.as_ref();
         let inner = if ends_in(path, "gz") { path.with_extension("") } else { path.into() };
-        if ends_in(&inner, "vrm") { Ok(Self::Glb) } else { Self::of_path(inner).or_else(|_| Self::of_path(path)) }
+        if ends_in(&inner, "vrm") {
+            Ok(Self::Glb)
+        } else {
+            Self::of_path(inner).or_else(|_| Self::of_path(path))
+        }
     }
 
     /// The axis that is up in such files, if they have one.
@@ -63,7 +68,7 @@ impl Format {
             Self::Obj => "obj",
             Self::Stl => "stl",
             Self::Ply => "ply",
-Self::ThreeMf => "3mf",
+            Self::ThreeMf => "3mf",
         }
     }
 }

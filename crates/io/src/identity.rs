@@ -66,13 +66,15 @@ pub(crate) fn start(source: Source<'_>) -> Result<std::borrow::Cow<'_, [u8]>, Ca
 #[cfg(feature = "scene")]
 pub(crate) fn format(start: &[u8], len: usize, path: Option<&std::path::Path>) -> Result<Format, Cause> {
     // The title of a binary STL may be anything, so its length is asked first.
-    let facets = start.get(80..).and_then(<[u8]>::first_chunk).map(|count| u64::from(u32::from_le_bytes(*count)));
+    let facets =
+        start.get(80..).and_then(<[u8]>::first_chunk).map(|count| u64::from(u32::from_le_bytes(*count)));
     let text = text::unmarked(start).to_ascii_lowercase();
     let mut words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let has_line = |word: &[u8]| {
         let mut lines = text.split(|byte| b"\r\n".contains(byte));
-        !text.contains(&0) && lines.any(|line| line.trim_ascii().split(u8::is_ascii_whitespace).next() == Some(word))
+        !text.contains(&0)
+            && lines.any(|line| line.trim_ascii().split(u8::is_ascii_whitespace).next() == Some(word))
     };
     Ok(match (start, first) {
         _ if facets.is_some_and(|count| 84 + 50 * count == len as u64) => Format::Stl,
@@ -85,7 +87,9 @@ pub(crate) fn format(start: &[u8], len: usize, path: Option<&std::path::Path>) -
         _ => path.and_then(|path| Format::of_input(path).ok()).ok_or_else(|| {
             let names = Format::ALL.map(|format| format!(".{}", format.extension())).join(", ");
             let identity = of(start).map(|identity| format!("; it is {identity}")).unwrap_or_default();
-            Cause::unsupported(format_args!("unknown model format: neither its content nor its name is one of {names}{identity}"))
+            Cause::unsupported(format_args!(
+                "unknown model format: neither its content nor its name is one of {names}{identity}"
+            ))
         })?,
     })
 }
@@ -104,9 +108,7 @@ pub(crate) fn explained(cause: Cause, source: Source, format: Format) -> Cause {
     let other = find(&start, MODELS).filter(|&found| found != format && !(is_gltf(found) && is_gltf(format)));
     match (of(&start), other) {
         (Some(identity), _) => Cause::invalid(format_args!("it is really {identity}")),
-        (_, Some(other)) => {
-            Cause::invalid(format_args!("it looks like a .{} file", other.extension()))
-        }
+        (_, Some(other)) => Cause::invalid(format_args!("it looks like a .{} file", other.extension())),
         _ if start.iter().all(|&byte| byte == 0) && format != Format::Stl => {
             Cause::invalid("it starts with zeros, as an unfinished download does")
         }

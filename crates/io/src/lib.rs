@@ -40,6 +40,6 @@ pub use pictures::{
 };
 #[cfg(feature = "scene")]
 pub use scene::{
-    AnimationInfo, Conversion, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode, inputs_of,
-    load, load_bytes, load_environment, load_with, save,
+    AnimationInfo, Conversion, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode,
+    inputs_of, load, load_bytes, load_environment, load_with, save,
 };

@@ -84,7 +84,7 @@ impl OutputFile {
     pub fn check(path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let check = || match fs::canonicalize(path) {
- _ if is_standard_stream(path) => tempfile::tempfile(),
+            _ if is_standard_stream(path) => tempfile::tempfile(),
             Ok(target) if target.is_file() => nameless_file(folder_of(&target)),
             Ok(_) => Err(io::Error::other("not a regular file")),
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
@@ -111,7 +111,11 @@ impl OutputFile {
 
     fn start(path: &Path, inputs: &Inputs) -> Result<Self, Cause> {
         if is_standard_stream(path) {
-            return Ok(Self { path: path.into(), target: path.into(), file: BufWriter::new(tempfile::tempfile()?) });
+            return Ok(Self {
+                path: path.into(),
+                target: path.into(),
+                file: BufWriter::new(tempfile::tempfile()?),
+            });
         }
         // Made first, so that a path such as `new/../input.obj` resolves.
         fs::create_dir_all(folder_of(path)).map_err(|error| match error.kind() {

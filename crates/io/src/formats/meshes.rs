@@ -82,7 +82,7 @@ pub(crate) fn read(
         Format::Stl => stl::read(source, budget, warnings),
         Format::Ply => ply::read(&source.all()?, budget, warnings),
         Format::Gltf | Format::Glb | Format::ThreeMf => {
- return Err(Cause::unsupported("glTF and 3MF hold scenes, not bare meshes"));
+            return Err(Cause::unsupported("glTF and 3MF hold scenes, not bare meshes"));
         }
     }
     .map_err(|cause| identity::explained(cause, source, format))?;
@@ -111,6 +111,8 @@ pub(crate) fn write(
         Format::Obj => Ok(obj::write(meshes, side_files, file, warnings)?),
         Format::Stl => stl::write(meshes, file, warnings),
         Format::Ply => ply::write(meshes, side_files, file, warnings),
-        Format::Gltf | Format::Glb | Format::ThreeMf => Err(Cause::unsupported("glTF and 3MF hold scenes, not bare meshes")),
+        Format::Gltf | Format::Glb | Format::ThreeMf => {
+            Err(Cause::unsupported("glTF and 3MF hold scenes, not bare meshes"))
+        }
     }
 }

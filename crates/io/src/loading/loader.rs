@@ -44,7 +44,15 @@ impl<'a> Loader<'a> {
     ) -> Result<Self, Cause> {
         let (mut budget, (warnings, unkept, undecided)) = (Budget::new(limits), Default::default());
         (budget.cancel, budget.memory) = (allowance.cancel.clone(), allowance.memory.reserve(0)?);
-        Ok(Self { budget, warnings, allowance: allowance.clone(), unkept, undecided, default_material: None, resolver })
+        Ok(Self {
+            budget,
+            warnings,
+            allowance: allowance.clone(),
+            unkept,
+            undecided,
+            default_material: None,
+            resolver,
+        })
     }
 
     pub fn warn(&mut self, message: impl Display) {

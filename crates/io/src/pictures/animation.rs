@@ -144,7 +144,7 @@ impl<'a> Encoder<'a> {
                     width: animation.size.x as u16,
                     height: animation.size.y as u16,
                     // Browsers stretch a shorter delay to a tenth of a second.
-delay: animation.ticks(frame, 100).max(2) as u16,
+                    delay: animation.ticks(frame, 100).max(2) as u16,
                     // A frame that stayed would show through the holes in the next.
                     dispose: if animation.has_alpha {
                         gif::DisposalMethod::Background
@@ -158,11 +158,19 @@ delay: animation.ticks(frame, 100).max(2) as u16,
                 })?;
             }
             Self::WebP(file, _) => {
-                let opaque = (!animation.has_alpha).then(|| pixels.iter().flat_map(|&pixel| {
-                    let [red, green, blue] = pixel_over_white(pixel);
-                    [red, green, blue, u8::MAX]
-                }).collect::<Vec<_>>());
-                let picture = Picture { size: animation.size, rgba: opaque.as_deref().unwrap_or(pixels.as_flattened()) };
+                let opaque = (!animation.has_alpha).then(|| {
+                    pixels
+                        .iter()
+                        .flat_map(|&pixel| {
+                            let [red, green, blue] = pixel_over_white(pixel);
+                            [red, green, blue, u8::MAX]
+                        })
+                        .collect::<Vec<_>>()
+                });
+                let picture = Picture {
+                    size: animation.size,
+                    rgba: opaque.as_deref().unwrap_or(pixels.as_flattened()),
+                };
                 file.add(picture, animation.ticks(frame, 1000))?;
             }
             Self::Png(writer) if animation.has_alpha => writer.write_image_data(pixels.as_flattened())?,
@@ -175,7 +183,7 @@ delay: animation.ticks(frame, 100).max(2) as u16,
         match self {
             Self::Gif(encoder) => _ = encoder.into_inner()?,
             Self::Png(writer) => writer.finish()?,
-Self::WebP(file, out) => file.finish(out)?,
+            Self::WebP(file, out) => file.finish(out)?,
         }
         Ok(())
     }

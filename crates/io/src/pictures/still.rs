@@ -9,7 +9,6 @@ use rastrum_math::{UVec2, srgb_byte_to_linear};
 use crate::format::by_extension;
 use crate::{Cause, Error, Inputs, LinearPicture, OutputFile};
 
-
 /// A format of single pictures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -105,7 +104,12 @@ impl Picture<'_> {
     ///
     /// # Errors
     /// Those of [`Self::encode`].
-    pub fn encode_with(&self, format: PictureFormat, jpeg_quality: u8, out: &mut dyn Write) -> Result<(), Cause> {
+    pub fn encode_with(
+        &self,
+        format: PictureFormat,
+        jpeg_quality: u8,
+        out: &mut dyn Write,
+    ) -> Result<(), Cause> {
         let pixels = self.pixels()?;
         let UVec2 { x: width, y: height } = self.size;
         let has_alpha = format != PictureFormat::Jpeg && !is_opaque(pixels);

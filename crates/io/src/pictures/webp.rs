@@ -35,7 +35,9 @@ impl AnimatedWebP {
     }
 
     pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
-        [b"RIFF", &(self.0.len() as u32).to_le_bytes(), &self.0[..]].iter().try_for_each(|part| out.write_all(part))
+        [b"RIFF", &(self.0.len() as u32).to_le_bytes(), &self.0[..]]
+            .iter()
+            .try_for_each(|part| out.write_all(part))
     }
 
     fn chunk(&mut self, name: &[u8; 4], parts: &[&[u8]]) {

@@ -12,7 +12,9 @@ use crate::{Cause, Limit};
 pub(super) fn gunzip(file: &[u8], budget: &mut Budget) -> Result<Vec<u8>, Cause> {
     let (mut decoder, mut bytes, mut piece) = (MultiGzDecoder::new(file), Vec::new(), vec![0; 1 << 18]);
     loop {
-        let len = decoder.read(&mut piece).map_err(|error| Cause::invalid(format_args!("its gzip stream is damaged: {error}")))?;
+        let len = decoder
+            .read(&mut piece)
+            .map_err(|error| Cause::invalid(format_args!("its gzip stream is damaged: {error}")))?;
         if len == 0 {
             return Ok(bytes);
         }

@@ -47,8 +47,10 @@ impl Conversion {
     /// # Errors
     /// Those of [`load`](crate::load) and [`save`](crate::save); and if writing out each instance would pass the mesh size limit.
     pub fn run(&self, input: &Path, output: &Path) -> Result<Converted, Error> {
-        let (format, options) =
-            (self.format.map_or_else(|| Format::of_path(output), Ok)?, LoadOptions { guess_normals: false, ..self.loading.clone() });
+        let (format, options) = (
+            self.format.map_or_else(|| Format::of_path(output), Ok)?,
+            LoadOptions { guess_normals: false, ..self.loading.clone() },
+        );
         OutputFile::check(output)?;
         let is_gltf = matches!(format, Format::Gltf | Format::Glb);
         let (mut loaded, remainder) = load_whole(input, &options, is_gltf)?;
@@ -60,7 +62,9 @@ impl Conversion {
                 meshes.map(|mesh| (size_of::<Vec3>() * mesh.positions.len() + 4 * mesh.index_count()) as u64);
             options.limits.check(Limit::MeshBytes, bytes.sum()).map_err(|cause| cause.in_file(input))?;
         }
-        if let (Some(_), Some(up), false) = (remainder.format.and_then(Format::up), format.up(), self.keep_axes) {
+        if let (Some(_), Some(up), false) =
+            (remainder.format.and_then(Format::up), format.up(), self.keep_axes)
+        {
             turn(scene, up);
             if let Some(unit) = scene.unit.filter(|&unit| is_gltf && unit != Unit::Meter) {
                 let scale = DAffine3::from_scale(DVec3::splat(unit.meters()));

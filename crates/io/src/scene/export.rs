@@ -51,8 +51,8 @@ pub(super) fn export(
         saver.warnings.cannot_hold(format, what, is_lost);
     }
     if format == Format::ThreeMf {
- return super::archives::write_3mf(scene, file, saver);
-}
+        return super::archives::write_3mf(scene, file, saver);
+    }
     let side_file = match format {
         Format::Obj if has_materials => Some(mtl::write(scene, &mut names, saver)),
         Format::Ply if has_materials => ply_texture(scene, &materials, saver),

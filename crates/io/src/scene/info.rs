@@ -82,7 +82,12 @@ impl Info {
             lines: scene.primitive_count(Topology::Lines),
             points: scene.primitive_count(Topology::Points),
             objects: scene.objects.len(),
-            bounds, size: if bounds.is_empty() { [0.0; 3] } else { tidy(bounds.size(), &bounds) }, units: scene.unit.map(Unit::symbol), area, closed: volume.is_some(), volume,
+            bounds,
+            size: if bounds.is_empty() { [0.0; 3] } else { tidy(bounds.size(), &bounds) },
+            units: scene.unit.map(Unit::symbol),
+            area,
+            closed: volume.is_some(),
+            volume,
             materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
             variants: scene.variants.iter().map(|variant| variant.name.clone()).collect(),
             textures: textures.collect(),
@@ -161,7 +166,12 @@ impl Display for Info {
         }
         self.units.iter().try_for_each(|units| writeln!(out, "units       {units}"))?;
         if *triangles > 0 {
-            writeln!(out, "area        {}\nclosed      {}", self.area as f32, if self.closed { "yes" } else { "no" })?;
+            writeln!(
+                out,
+                "area        {}\nclosed      {}",
+                self.area as f32,
+                if self.closed { "yes" } else { "no" }
+            )?;
             self.volume.iter().try_for_each(|&volume| writeln!(out, "volume      {}", volume as f32))?;
         }
         // Names are quoted and escaped, so that none can pass for a line of the table.

@@ -42,7 +42,11 @@ impl Default for LoadOptions {
             limits: Limits::default(),
             allowed_folders: Vec::new(),
             guess_normals: true,
-            allowance: Allowance::default(), format: None, plate: None, color: None, standard_input: None,
+            allowance: Allowance::default(),
+            format: None,
+            plate: None,
+            color: None,
+            standard_input: None,
         }
     }
 }
@@ -84,7 +88,8 @@ pub(super) fn load_whole(
     match options.standard_input.as_ref().filter(|_| is_standard_stream(path)) {
         Some(bytes) => load_memory(bytes, options.format, None, options, is_for_gltf),
         None => load_file(path, options, is_for_gltf),
-    }.map_err(|cause| cause.in_file(path))
+    }
+    .map_err(|cause| cause.in_file(path))
 }
 
 /// Loads a model from memory. It reads no file, whatever the model names or `options` allows.
@@ -139,12 +144,15 @@ pub(super) fn parse(
     let is_packed = identity::start(source)?.starts_with(identity::GZIP);
     let unpacked = is_packed.then(|| archives::gunzip(&source.all()?, &mut loader.budget)).transpose()?;
     let source = unpacked.as_deref().map_or(source, Source::Bytes);
-    let format = format.map_or_else(|| identity::format(&identity::start(source)?, source.len(), path), Ok)?;
+    let format =
+        format.map_or_else(|| identity::format(&identity::start(source)?, source.len(), path), Ok)?;
     let (mut scene, gltf) = Cause::of_panic(|| match format {
         Format::Gltf | Format::Glb => gltf::read(&source.filled()?.all()?, &mut loader, is_for_gltf)
             .map_err(|cause| identity::explained(cause, source, format)),
         Format::ThreeMf => match archives::read_3mf(&source.all()?, options.plate, &mut loader) {
-            Err(cause) if !identity::start(source)?.starts_with(b"PK") => Err(identity::explained(cause, source, format)),
+            Err(cause) if !identity::start(source)?.starts_with(b"PK") => {
+                Err(identity::explained(cause, source, format))
+            }
             scene => Ok((scene?, None)),
         },
         Format::Obj | Format::Stl | Format::Ply => {
@@ -158,7 +166,12 @@ pub(super) fn parse(
     }
     loader.budget.check_time()?;
     scene.hold(loader.budget.memory);
-    let remainder = Remainder { unkept: loader.unkept.into_vec(), undecided: loader.undecided, gltf, format: Some(format) };
+    let remainder = Remainder {
+        unkept: loader.unkept.into_vec(),
+        undecided: loader.undecided,
+        gltf,
+        format: Some(format),
+    };
     Ok((Loaded { scene, warnings: loader.warnings.into_vec(), inputs: Inputs::default() }, remainder))
 }
 
@@ -166,13 +179,16 @@ pub(super) fn parse(
 fn color_bare_surfaces(scene: &mut Scene, default: Option<MaterialId>, color: [u8; 3]) {
     let base_color = Vec3::from(color.map(srgb_byte_to_linear)).extend(1.0);
     let is_bare = |(nth, material): (usize, &Material)| {
-        default == Some(MaterialId(nth)) || Material { name: String::new(), ..material.clone() } == plain_material()
+        default == Some(MaterialId(nth))
+            || Material { name: String::new(), ..material.clone() } == plain_material()
     };
-    let (is_bare, mut colored): (Vec<_>, _) = (scene.materials.iter().enumerate().map(is_bare).collect(), None);
+    let (is_bare, mut colored): (Vec<_>, _) =
+        (scene.materials.iter().enumerate().map(is_bare).collect(), None);
     let mut objects = std::mem::take(&mut scene.objects);
     for part in objects.iter_mut().flat_map(|object| &mut object.parts) {
         if is_bare[part.material.0] && scene.mesh(part.mesh).colors.is_empty() {
-            part.material = *colored.get_or_insert_with(|| scene.add_material(Material { base_color, ..plain_material() }));
+            part.material = *colored
+                .get_or_insert_with(|| scene.add_material(Material { base_color, ..plain_material() }));
         }
     }
     scene.objects = objects;

@@ -33,7 +33,13 @@ pub struct Encoded {
 /// # Errors
 /// If `path` is one of `inputs` or cannot be written.
 pub fn save(scene: &Scene, path: impl AsRef<Path>, inputs: &Inputs) -> Result<Vec<Warning>, Error> {
-    save_whole(scene, &Remainder::default(), (path.as_ref(), Format::of_path(&path)?), inputs, &Allowance::default())
+    save_whole(
+        scene,
+        &Remainder::default(),
+        (path.as_ref(), Format::of_path(&path)?),
+        inputs,
+        &Allowance::default(),
+    )
 }
 
 pub(super) fn save_whole(
@@ -56,7 +62,10 @@ pub(super) fn save_whole(
         write(scene, remainder, format, &mut file, saver).map_err(|cause| cause.in_file(path))?;
 
     if is_standard_stream(path) && !side_files.is_empty() {
-        return Err(Cause::invalid("standard output cannot take the model's side files; GLB and 3MF need none").in_file(path));
+        return Err(Cause::invalid(
+            "standard output cannot take the model's side files; GLB and 3MF need none",
+        )
+        .in_file(path));
     }
     // The side files come first, so that the model never appears without them.
     let mut added = Vec::new();
@@ -141,7 +150,7 @@ fn write(
     match format {
         Format::Gltf | Format::Glb => gltf::write(scene, remainder.gltf.as_ref(), format, out, &mut saver)?,
         Format::Obj | Format::Stl | Format::Ply | Format::ThreeMf => {
- export(scene, &remainder.undecided, format, out, &mut saver)?
+            export(scene, &remainder.undecided, format, out, &mut saver)?
         }
     }
     out.flush()?;

@@ -48,7 +48,8 @@ fn skim(path: &Path, options: &LoadOptions) -> Result<Option<Inputs>, Cause> {
         }
         Format::Gltf | Format::Glb => {
             let json = match start.strip_prefix(b"glTF").and_then(|rest| rest.get(8..)?.first_chunk()) {
-                Some(&len) => source.part(20.min(source.len())..source.len().min(20 + u32::from_le_bytes(len) as usize))?,
+                Some(&len) => source
+                    .part(20.min(source.len())..source.len().min(20 + u32::from_le_bytes(len) as usize))?,
                 None => source.all()?,
             };
             let gltf: Gltf = serde_json::from_slice(&text::unmarked(&json)).map_err(Cause::invalid)?;
@@ -60,7 +61,8 @@ fn skim(path: &Path, options: &LoadOptions) -> Result<Option<Inputs>, Cause> {
             // The same materials, on one triangle each.
             let (file, mut outline) = (source.all()?, b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n".to_vec());
             for line in text::unmarked(&file).split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii) {
-                let starts = |word: &[u8]| line.get(..6).is_some_and(|start| start.eq_ignore_ascii_case(word));
+                let starts =
+                    |word: &[u8]| line.get(..6).is_some_and(|start| start.eq_ignore_ascii_case(word));
                 if line.ends_with(b"\\") {
                     return Ok(None);
                 } else if starts(b"mtllib") || starts(b"usemtl") {

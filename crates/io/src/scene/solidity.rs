@@ -47,7 +47,9 @@ pub(super) fn of(scene: &Scene) -> (f64, Option<f64>) {
 
 fn meshes<'a>(scene: &'a Scene, object: &'a Object) -> impl Iterator<Item = &'a Mesh> {
     let parts = object.parts.iter().filter(|part| part.mesh.0 < scene.meshes().len());
-    parts.map(|part| scene.mesh(part.mesh)).filter(|mesh| mesh.topology == Topology::Triangles && mesh.validate().is_ok())
+    parts
+        .map(|part| scene.mesh(part.mesh))
+        .filter(|mesh| mesh.topology == Topology::Triangles && mesh.validate().is_ok())
 }
 
 fn joined<'a>(scene: &'a Scene, objects: impl IntoIterator<Item = (&'a Object, DAffine3)>) -> Mesh {
@@ -55,7 +57,8 @@ fn joined<'a>(scene: &'a Scene, objects: impl IntoIterator<Item = (&'a Object, D
     for (object, transform) in objects {
         for mesh in meshes(scene, object) {
             let (first, is_mirrored) = (positions.len() as u32, transform.matrix3.determinant() < 0.0);
-            positions.extend(mesh.positions.iter().map(|at| transform.transform_point3(at.as_dvec3()).as_vec3()));
+            positions
+                .extend(mesh.positions.iter().map(|at| transform.transform_point3(at.as_dvec3()).as_vec3()));
             let triangles = mesh.triangles().map(|[a, b, c]| if is_mirrored { [c, b, a] } else { [a, b, c] });
             corners.extend(triangles.flatten().map(|corner| first + corner));
         }

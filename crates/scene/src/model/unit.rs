@@ -15,7 +15,8 @@ pub enum Unit {
 
 impl Unit {
     /// From the shortest on.
-    pub const ALL: [Self; 6] = [Self::Micron, Self::Millimeter, Self::Centimeter, Self::Inch, Self::Foot, Self::Meter];
+    pub const ALL: [Self; 6] =
+        [Self::Micron, Self::Millimeter, Self::Centimeter, Self::Inch, Self::Foot, Self::Meter];
 
     /// As 3MF spells it.
     pub fn name(self) -> &'static str {

@@ -30,7 +30,9 @@ pub(crate) fn read(file: &[u8], plate: Option<u32>, loader: &mut Loader) -> Resu
     let main = Rc::new(document(&mut package, &root, loader)?);
     let project = Project::read(&mut package, loader)?;
     let (plate, mut counts) = (project.plate(plate)?, HashMap::<u32, u32>::new());
-    let path_of = |reference: &Reference, own: &Rc<str>| reference.path.as_deref().map_or(own.clone(), |path| key(path).into());
+    let path_of = |reference: &Reference, own: &Rc<str>| {
+        reference.path.as_deref().map_or(own.clone(), |path| key(path).into())
+    };
 
     let mut open = Vec::new();
     for item in &main.build {
@@ -38,7 +40,14 @@ pub(crate) fn read(file: &[u8], plate: Option<u32>, loader: &mut Loader) -> Resu
         if plate.as_ref().is_none_or(|plate| plate.contains(&(item.id, nth))) {
             loader.budget.spend(Limit::Instances, 1)?;
             let settings = project.objects.get(&item.id).cloned().unwrap_or_default();
-            open.push(Visit { path: path_of(item, &root), id: item.id, to_world: item.transform, depth: 1, item: item.id, settings });
+            open.push(Visit {
+                path: path_of(item, &root),
+                id: item.id,
+                to_world: item.transform,
+                depth: 1,
+                item: item.id,
+                settings,
+            });
         }
     }
     open.reverse();
@@ -61,11 +70,21 @@ pub(crate) fn read(file: &[u8], plate: Option<u32>, loader: &mut Loader) -> Resu
             loader.budget.memory.grow(name.len() as u64)?;
             let own = project.parts.get(&(item, component.id)).cloned().unwrap_or_default();
             let path = path_of(component, &path);
-            let is_named = documents.get(&path).and_then(|it| it.objects.get(&component.id)).is_some_and(|it| !it.name.is_empty());
+            let is_named = documents
+                .get(&path)
+                .and_then(|it| it.objects.get(&component.id))
+                .is_some_and(|it| !it.name.is_empty());
             let name = own.name.or((!is_named && !name.is_empty()).then(|| name.clone()));
             let settings = Settings { name, filament: own.filament.or(settings.filament), ..own };
             if !settings.is_unprinted {
-                open.push(Visit { path, id: component.id, to_world: to_world * component.transform, depth: depth + 1, item, settings });
+                open.push(Visit {
+                    path,
+                    id: component.id,
+                    to_world: to_world * component.transform,
+                    depth: depth + 1,
+                    item,
+                    settings,
+                });
             }
         }
         if object.triangles.is_empty() {
@@ -90,7 +109,9 @@ pub(crate) fn read(file: &[u8], plate: Option<u32>, loader: &mut Loader) -> Resu
         palette.scene.objects.push(Object { name, transform, parts, hidden: false });
     }
     match palette.scene.objects.is_empty() {
-        true if package.has("Metadata/plate_1.gcode") => Err(Cause::invalid("it holds sliced G-code, and no model")),
+        true if package.has("Metadata/plate_1.gcode") => {
+            Err(Cause::invalid("it holds sliced G-code, and no model"))
+        }
         true => Err(Cause::invalid("its build holds no triangles")),
         false => Ok(palette.scene),
     }

@@ -66,7 +66,8 @@ impl Document {
                     budget.memory.grow(512)?;
                     let property = tag.number("pid")?.zip(Some([tag.number("pindex")?.unwrap_or(0); 3]));
                     let name = tag.text("name").unwrap_or_default();
-                    objects.push((tag.required("id")?, Definition { name, property, ..Definition::default() }));
+                    objects
+                        .push((tag.required("id")?, Definition { name, property, ..Definition::default() }));
                     is_in_object = true;
                 }
                 _ => document.resources.add(tag, depth, budget)?,
@@ -84,7 +85,9 @@ fn check_model(tag: &Tag) -> Result<Unit, Cause> {
         let namespace = tag.text(prefix).unwrap_or_else(|| prefix.into());
         if !KNOWN_EXTENSIONS.iter().any(|known| namespace.contains(known)) {
             let name = if namespace.contains("/beamlattice/") { "for beam lattices" } else { &namespace };
-            return Err(Cause::unsupported(format_args!("it needs the 3MF extension {name}, which rastrum lacks")));
+            return Err(Cause::unsupported(format_args!(
+                "it needs the 3MF extension {name}, which rastrum lacks"
+            )));
         }
     }
     tag.text("unit").map_or(Ok(Unit::Millimeter), |name| {
@@ -152,7 +155,9 @@ impl Definition {
         })?;
         if corners.iter().any(|&corner| corner as usize >= self.vertices.len()) {
             let (nth, count) = (self.triangles.len(), self.vertices.len());
-            return Err(Cause::invalid(format_args!("triangle {nth} does not name three of the {count} vertices")));
+            return Err(Cause::invalid(format_args!(
+                "triangle {nth} does not name three of the {count} vertices"
+            )));
         }
         if let (Some(group), Some(first)) = (group.or(self.property.map(|(group, _)| group)), entries[0]) {
             self.properties.resize(self.triangles.len(), None);

@@ -39,7 +39,8 @@ impl<'a> Package<'a> {
     pub fn read(&mut self, name: &str, budget: &mut Budget) -> Result<Vec<u8>, Cause> {
         let refuse = |problem: String| Cause::Reference { name: name.into(), problem };
         let place = *self.places.get(&key(name)).ok_or_else(|| refuse("is not in the archive".into()))?;
-        let mut part = self.archive.by_index(place).map_err(|error| refuse(format!("cannot be read: {error}")))?;
+        let mut part =
+            self.archive.by_index(place).map_err(|error| refuse(format!("cannot be read: {error}")))?;
         budget.spend(Limit::FileBytes, part.size())?;
         let mut bytes = memory::zeroed(part.size() as usize)?;
         let damaged = |error| refuse(format!("is damaged: {error}"));

@@ -30,7 +30,8 @@ impl Subdivision {
         mut take: impl FnMut([u32; 3], u32),
     ) -> Result<(), Cause> {
         let mut digits = code.iter().rev().map(|&digit| char::from(digit).to_digit(16));
-        let mut next = || digits.next().flatten().ok_or_else(|| Cause::invalid("a triangle's paint is damaged"));
+        let mut next =
+            || digits.next().flatten().ok_or_else(|| Cause::invalid("a triangle's paint is damaged"));
         budget.spend(Limit::MeshBytes, 64 * code.len() as u64)?;
         let mut open = vec![triangle];
         while let Some(corners) = open.pop() {

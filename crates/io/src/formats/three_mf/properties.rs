@@ -173,7 +173,9 @@ impl Resources {
     pub fn material(&self, (id, nth): (u32, u32)) -> Option<Material> {
         let (group, Entry::Base(name, base_color)) = self.entry(id, nth)? else { return None };
         let mut material = Material { name: name.clone(), base_color: *base_color, ..plain_material() };
-        if let Some((_, &Entry::Finish { metallic, roughness })) = group.linked.and_then(|id| self.entry(id, nth)) {
+        if let Some((_, &Entry::Finish { metallic, roughness })) =
+            group.linked.and_then(|id| self.entry(id, nth))
+        {
             [material.metallic, material.roughness] = [metallic, roughness].map(crate::geometry::color::unit);
         }
         Some(material)

@@ -79,7 +79,8 @@ impl Project {
         let text = text::name(file);
         let [own, filaments] = ["extruder_colour", "filament_colour"].map(|wanted| {
             let settings = text.lines().filter_map(|line| line.trim_start_matches(';').split_once('='));
-            let values = settings.filter(|(key, _)| key.trim() == wanted).flat_map(|(_, list)| list.split(';'));
+            let values =
+                settings.filter(|(key, _)| key.trim() == wanted).flat_map(|(_, list)| list.split(';'));
             values.take(256).map(|value| color(value.trim().trim_matches('"'))).collect::<Vec<_>>()
         });
         let of = |list: &[Option<Vec4>], nth: usize| list.get(nth).copied().flatten();
@@ -127,7 +128,9 @@ impl Project {
                     };
                     match (key.as_str(), settings) {
                         ("name", Some(settings)) => settings.name = Some(value),
-                        ("extruder", Some(settings)) => settings.filament = value.parse().ok().filter(|&nth| nth > 0),
+                        ("extruder", Some(settings)) => {
+                            settings.filament = value.parse().ok().filter(|&nth| nth > 0)
+                        }
                         ("volume_type", Some(settings)) => settings.is_unprinted = is_unprinted(&value),
                         ("modifier", Some(settings)) => settings.is_unprinted |= value == "1",
                         _ => {}
@@ -146,7 +149,9 @@ impl Project {
     fn note_instance(&mut self, key: &str, value: Option<u32>) {
         match (key, value, self.plates.last_mut()) {
             ("object_id", Some(id), Some(plate)) => plate.push((id, 0)),
-            ("instance_id", Some(nth), Some(plate)) => plate.last_mut().into_iter().for_each(|last| last.1 = nth),
+            ("instance_id", Some(nth), Some(plate)) => {
+                plate.last_mut().into_iter().for_each(|last| last.1 = nth)
+            }
             _ => {}
         }
     }

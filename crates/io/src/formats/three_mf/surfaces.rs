@@ -48,7 +48,12 @@ impl<'a> Palette<'a> {
         Self { scene: Scene::default(), filaments, materials: HashMap::new(), images: HashMap::new() }
     }
 
-    pub fn parts(&mut self, source: &Source, package: &mut Package, loader: &mut Loader) -> Result<Vec<Part>, Cause> {
+    pub fn parts(
+        &mut self,
+        source: &Source,
+        package: &mut Package,
+        loader: &mut Loader,
+    ) -> Result<Vec<Part>, Cause> {
         let meshes = source.meshes(loader)?;
         let part = |(coat, mesh)| {
             let key = ((!matches!(coat, Coat::Filament(_))).then(|| source.path.clone()), coat);
@@ -61,15 +66,23 @@ impl<'a> Palette<'a> {
         meshes.into_iter().map(part).collect()
     }
 
-    fn material(&mut self, coat: &Coat, resources: &Resources, package: &mut Package, loader: &mut Loader) -> Result<Material, Cause> {
+    fn material(
+        &mut self,
+        coat: &Coat,
+        resources: &Resources,
+        package: &mut Package,
+        loader: &mut Loader,
+    ) -> Result<Material, Cause> {
         let white = Material { base_color: Vec4::ONE, ..plain_material() };
         let material = match coat {
-            Coat::Filament(nth) => self.filaments.get(*nth as usize - 1).copied().flatten().map(|color| Material {
-                name: format!("filament {nth}"),
-                // Slicers give a clear filament no alpha at all.
-                base_color: color.with_w(color.w.max(0.3)),
-                ..white
-            }),
+            Coat::Filament(nth) => {
+                self.filaments.get(*nth as usize - 1).copied().flatten().map(|color| Material {
+                    name: format!("filament {nth}"),
+                    // Slicers give a clear filament no alpha at all.
+                    base_color: color.with_w(color.w.max(0.3)),
+                    ..white
+                })
+            }
             Coat::Base(base) => resources.material(*base),
             Coat::Colors => Some(white),
             Coat::Textures(under, layers) => {
@@ -96,7 +109,12 @@ impl<'a> Palette<'a> {
         Ok(Material { alpha_mode, ..material })
     }
 
-    fn image(&mut self, path: &str, package: &mut Package, loader: &mut Loader) -> Result<Option<ImageId>, Cause> {
+    fn image(
+        &mut self,
+        path: &str,
+        package: &mut Package,
+        loader: &mut Loader,
+    ) -> Result<Option<ImageId>, Cause> {
         if !self.images.contains_key(path) {
             let image = package.read(path, &mut loader.budget).and_then(|file| loader.image(path, file));
             let image = loader.optional("texture", image)?;
@@ -106,8 +124,14 @@ impl<'a> Palette<'a> {
     }
 
     /// One image of several layers that share their coordinates.
-    fn flattened(&mut self, under: Option<Vec4>, maps: &[(Map, bool)], loader: &mut Loader) -> Result<ImageId, Cause> {
-        let decode = |(map, _): &(Map, bool)| Pixels::of(self.scene.images[map.image.0].source(), &loader.allowance);
+    fn flattened(
+        &mut self,
+        under: Option<Vec4>,
+        maps: &[(Map, bool)],
+        loader: &mut Loader,
+    ) -> Result<ImageId, Cause> {
+        let decode =
+            |(map, _): &(Map, bool)| Pixels::of(self.scene.images[map.image.0].source(), &loader.allowance);
         let layers = maps.iter().map(decode).collect::<Result<Vec<_>, _>>()?;
         let size = layers.iter().map(|(pixels, _)| pixels.size).fold(UVec2::ONE, UVec2::max);
         loader.budget.spend(Limit::Texels, size.as_u64vec2().element_product())?;
@@ -120,7 +144,9 @@ impl<'a> Palette<'a> {
                 let top = Vec3::from([0, 1, 2].map(|nth| srgb_byte_to_linear(texel[nth]))).extend(alpha);
                 Some(under.map_or(top, |under| layered(under, top, multiplies)))
             });
-            color::encode(mixed.unwrap_or_default().with_w(1.0)).to_array().map(|value| (value * 255.0).round() as u8)
+            color::encode(mixed.unwrap_or_default().with_w(1.0))
+                .to_array()
+                .map(|value| (value * 255.0).round() as u8)
         };
         Ok(self.scene.add_image(Image::from_fn("layers", size, texel)))
     }
@@ -147,7 +173,11 @@ impl Source<'_> {
             match paint.get(&nth) {
                 _ if volume.is_some_and(|volume| volume.is_unprinted) => {}
                 Some(code) => subdivision.paint(triangle, code, &mut loader.budget, |patch, painted| {
-                    patches.push(if painted > 0 { (patch, None, painted) } else { (patch, property, filament) });
+                    patches.push(if painted > 0 {
+                        (patch, None, painted)
+                    } else {
+                        (patch, property, filament)
+                    });
                 })?,
                 None => patches.push((triangle, property, filament)),
             }
@@ -155,9 +185,16 @@ impl Source<'_> {
         let mut meshes = BTreeMap::new();
         for (patch, property, filament) in patches {
             let (coat, looks) = self.coat(property, filament, loader);
-            let mesh = meshes.entry(coat.clone()).or_insert_with(|| Mesh::new(Topology::Triangles, [], Indices::None));
+            let mesh = meshes
+                .entry(coat.clone())
+                .or_insert_with(|| Mesh::new(Topology::Triangles, [], Indices::None));
             subdivision.mend(patch, |corners| {
-                loader.budget.spend_on_vertices(3, false, matches!(coat, Coat::Textures(..)), coat == Coat::Colors)?;
+                loader.budget.spend_on_vertices(
+                    3,
+                    false,
+                    matches!(coat, Coat::Textures(..)),
+                    coat == Coat::Colors,
+                )?;
                 mesh.positions.extend(corners.map(|corner| subdivision.vertices[corner as usize]));
                 looks.iter().for_each(|look| add_look(mesh, &coat, look));
                 Ok(())
@@ -181,13 +218,21 @@ impl Source<'_> {
             (.., 0) => Coat::Colors,
             (.., count) => {
                 let is_aligned = |&layer: &usize| {
-                    looks.iter().all(|look| look.textures.get(layer).map(|it| it.1) == look.textures.last().map(|it| it.1))
+                    looks.iter().all(|look| {
+                        look.textures.get(layer).map(|it| it.1) == look.textures.last().map(|it| it.1)
+                    })
                 };
-                let layers: Vec<_> = (0..count).filter(is_aligned).map(|nth| (first.textures[nth].0, first.textures[nth].2)).collect();
+                let layers: Vec<_> = (0..count)
+                    .filter(is_aligned)
+                    .map(|nth| (first.textures[nth].0, first.textures[nth].2))
+                    .collect();
                 if layers.len() < count {
                     loader.warn("textures under another, with coordinates of their own, are left out");
                 }
-                Coat::Textures(self.resources.under(first).map(|color| color.to_array().map(f32::to_bits)), layers)
+                Coat::Textures(
+                    self.resources.under(first).map(|color| color.to_array().map(f32::to_bits)),
+                    layers,
+                )
             }
         };
         (coat, looks)

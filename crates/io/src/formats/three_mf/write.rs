@@ -42,12 +42,17 @@ pub(crate) fn write(scene: &Scene, out: &mut dyn Write, saver: &mut Saver) -> Re
     saver.warnings.cannot_hold(Format::ThreeMf, "lines or points", !parts().all(|part| is_kept(&part)));
     let options = SimpleFileOptions::default().compression_level(Some(2));
     let (mut archive, mut images) = (ZipWriter::new_stream(out), BTreeMap::new());
-    let mut add = |name: &str, bytes: &[u8]| archive.start_file(name, options).map_err(io::Error::from).and_then(|()| archive.write_all(bytes));
+    let mut add = |name: &str, bytes: &[u8]| {
+        archive.start_file(name, options).map_err(io::Error::from).and_then(|()| archive.write_all(bytes))
+    };
     for part in parts().filter(is_kept) {
         let material = &scene.materials[part.material.0];
         warn_of_losses(scene, part, saver);
-        let image = material.base_color_map.map(|map| map.image.0).filter(|image| !images.contains_key(image));
-        if let Some((image, (file, extension))) = image.and_then(|id| Some((id, saver.picture_file(scene.images.get(id)?)?))) {
+        let image =
+            material.base_color_map.map(|map| map.image.0).filter(|image| !images.contains_key(image));
+        if let Some((image, (file, extension))) =
+            image.and_then(|id| Some((id, saver.picture_file(scene.images.get(id)?)?)))
+        {
             let name = format!("3D/Textures/{image}.{extension}");
             add(&name, &file)?;
             images.insert(image, name);
@@ -59,17 +64,29 @@ pub(crate) fn write(scene: &Scene, out: &mut dyn Write, saver: &mut Saver) -> Re
         ("png", "image/png"),
         ("jpg", "image/jpeg"),
     ];
-    let types = types.map(|(extension, kind)| format!(r#"<Default Extension="{extension}" ContentType="{kind}"/>"#)).concat();
-    add("[Content_Types].xml", format!(r#"{PROLOG}<Types xmlns="{PACKAGING}/content-types">{types}</Types>"#).as_bytes())?;
+    let types = types
+        .map(|(extension, kind)| format!(r#"<Default Extension="{extension}" ContentType="{kind}"/>"#))
+        .concat();
+    add(
+        "[Content_Types].xml",
+        format!(r#"{PROLOG}<Types xmlns="{PACKAGING}/content-types">{types}</Types>"#).as_bytes(),
+    )?;
     add("_rels/.rels", relationships("3dmodel", [USUAL_MODEL]).as_bytes())?;
-    add("3D/_rels/3dmodel.model.rels", relationships("3dtexture", images.values().map(String::as_str)).as_bytes())?;
+    add(
+        "3D/_rels/3dmodel.model.rels",
+        relationships("3dtexture", images.values().map(String::as_str)).as_bytes(),
+    )?;
 
     // Some slicers cannot read ZIP64, so only a model that may pass 4 GiB gets it.
     let is_large = scene.meshes().map(|mesh| mesh.primitive_count()).sum::<usize>() > 10_000_000;
     archive.start_file(USUAL_MODEL, options.large_file(is_large)).map_err(io::Error::from)?;
-    let mut writer = Writer { scene, out: BufWriter::with_capacity(1 << 16, &mut archive), images: &images, last_id: 0 };
+    let mut writer =
+        Writer { scene, out: BufWriter::with_capacity(1 << 16, &mut archive), images: &images, last_id: 0 };
     let unit = scene.unit.unwrap_or(Unit::Millimeter).name();
-    writeln!(writer.out, r#"{PROLOG}<model unit="{unit}" xmlns="{SCHEMAS}/core/2015/02" xmlns:m="{SCHEMAS}/material/2015/02"><resources>"#)?;
+    writeln!(
+        writer.out,
+        r#"{PROLOG}<model unit="{unit}" xmlns="{SCHEMAS}/core/2015/02" xmlns:m="{SCHEMAS}/material/2015/02"><resources>"#
+    )?;
     let (mut ids, mut build) = (HashMap::new(), String::new());
     for (_, object) in scene.shown() {
         let parts: Vec<Part> = object.parts.iter().filter(is_kept).copied().collect();
@@ -109,16 +126,25 @@ fn relationships<'a>(kind: &str, targets: impl IntoIterator<Item = &'a str>) -> 
     let lines = targets.into_iter().enumerate().map(|(nth, target)| {
         format!(r#"<Relationship Target="/{target}" Id="rel{nth}" Type="{SCHEMAS}/2013/01/{kind}"/>"#)
     });
-    format!(r#"{PROLOG}<Relationships xmlns="{PACKAGING}/relationships">{}</Relationships>"#, lines.collect::<String>())
+    format!(
+        r#"{PROLOG}<Relationships xmlns="{PACKAGING}/relationships">{}</Relationships>"#,
+        lines.collect::<String>()
+    )
 }
 
 /// XML cannot hold control characters at all.
 fn quoted(name: &str) -> String {
-    format!("\"{}\"", escape(name.replace(|letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter), " ")))
+    format!(
+        "\"{}\"",
+        escape(name.replace(|letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter), " "))
+    )
 }
 
 fn hexadecimal(linear: Vec4) -> String {
-    format!("#{:08X}", u32::from_be_bytes(color::encode(linear).to_array().map(|value| (value * 255.0).round() as u8)))
+    format!(
+        "#{:08X}",
+        u32::from_be_bytes(color::encode(linear).to_array().map(|value| (value * 255.0).round() as u8))
+    )
 }
 
 impl<W: Write> Writer<'_, W> {
@@ -129,7 +155,8 @@ impl<W: Write> Writer<'_, W> {
 
     /// Writes the group of properties of `part`. Gives its id, and whether it has an entry for each vertex.
     fn properties(&mut self, part: &Part) -> io::Result<(usize, bool)> {
-        let (mesh, material, id) = (self.scene.mesh(part.mesh), &self.scene.materials[part.material.0], self.new_id());
+        let (mesh, material, id) =
+            (self.scene.mesh(part.mesh), &self.scene.materials[part.material.0], self.new_id());
         let map = material.base_color_map.filter(|_| !mesh.uvs.is_empty());
         if let Some((map, path)) = map.and_then(|map| Some((map, self.images.get(&map.image.0)?))) {
             let [u, v] = [map.sampler.address_mode_u, map.sampler.address_mode_v].map(|mode| match mode {
@@ -139,9 +166,14 @@ impl<W: Write> Writer<'_, W> {
             });
             let filter = if map.sampler.mag_filter == FilterMode::Nearest { "nearest" } else { "auto" };
             let (kind, group) = (if path.ends_with("png") { "png" } else { "jpeg" }, self.new_id());
-            writeln!(self.out, r#"<m:texture2d id="{id}" path="/{path}" contenttype="image/{kind}" tilestyleu="{u}" tilestylev="{v}" filter="{filter}"/>"#)?;
+            writeln!(
+                self.out,
+                r#"<m:texture2d id="{id}" path="/{path}" contenttype="image/{kind}" tilestyleu="{u}" tilestylev="{v}" filter="{filter}"/>"#
+            )?;
             writeln!(self.out, r#"<m:texture2dgroup id="{group}" texid="{id}">"#)?;
-            for &uv in if map.second_uvs && !mesh.second_uvs.is_empty() { &mesh.second_uvs } else { &mesh.uvs } {
+            for &uv in
+                if map.second_uvs && !mesh.second_uvs.is_empty() { &mesh.second_uvs } else { &mesh.uvs }
+            {
                 let uv = map.transform.transform_point2(uv);
                 writeln!(self.out, r#"<m:tex2coord u="{}" v="{}"/>"#, uv.x, 1.0 - uv.y)?;
             }
@@ -150,31 +182,49 @@ impl<W: Write> Writer<'_, W> {
         if mesh.colors.is_empty() {
             let alpha = if material.alpha_mode == AlphaMode::Blend { material.base_color.w } else { 1.0 };
             let (name, color) = (quoted(&material.name), hexadecimal(material.base_color.with_w(alpha)));
-            writeln!(self.out, r#"<basematerials id="{id}"><base name={name} displaycolor="{color}"/></basematerials>"#)?;
+            writeln!(
+                self.out,
+                r#"<basematerials id="{id}"><base name={name} displaycolor="{color}"/></basematerials>"#
+            )?;
             return Ok((id, false));
         }
         writeln!(self.out, r#"<m:colorgroup id="{id}">"#)?;
         for color in &mesh.colors {
-            writeln!(self.out, r#"<m:color color="{}"/>"#, hexadecimal((color * material.base_color).with_w(1.0)))?;
+            writeln!(
+                self.out,
+                r#"<m:color color="{}"/>"#,
+                hexadecimal((color * material.base_color).with_w(1.0))
+            )?;
         }
         writeln!(self.out, "</m:colorgroup>").map(|()| (id, true))
     }
 
     fn object(&mut self, name: &str, parts: &[Part]) -> io::Result<usize> {
         let scene = self.scene;
-        let is_bare = |part: &Part| scene.materials[part.material.0] == plain_material() && scene.mesh(part.mesh).colors.is_empty();
+        let is_bare = |part: &Part| {
+            scene.materials[part.material.0] == plain_material() && scene.mesh(part.mesh).colors.is_empty()
+        };
         let described = if parts.iter().all(is_bare) { &[] } else { parts };
         let groups = described.iter().map(|part| self.properties(part)).collect::<io::Result<Vec<_>>>()?;
         let id = self.new_id();
-        let default = groups.first().map(|(group, _)| format!(r#" pid="{group}" pindex="0""#)).unwrap_or_default();
-        writeln!(self.out, r#"<object id="{id}" type="model" name={}{default}><mesh><vertices>"#, quoted(name))?;
+        let default =
+            groups.first().map(|(group, _)| format!(r#" pid="{group}" pindex="0""#)).unwrap_or_default();
+        writeln!(
+            self.out,
+            r#"<object id="{id}" type="model" name={}{default}><mesh><vertices>"#,
+            quoted(name)
+        )?;
         let (mut places, mut welded) = (HashMap::new(), Vec::new());
         for part in parts {
             let weld = |position: &rastrum_math::Vec3| {
                 let count = places.len();
                 let place = *places.entry((position + 0.0).to_array().map(f32::to_bits)).or_insert(count);
                 if place == count {
-                    writeln!(self.out, r#"<vertex x="{}" y="{}" z="{}"/>"#, position.x, position.y, position.z)?;
+                    writeln!(
+                        self.out,
+                        r#"<vertex x="{}" y="{}" z="{}"/>"#,
+                        position.x, position.y, position.z
+                    )?;
                 }
                 Ok(place)
             };
@@ -187,7 +237,9 @@ impl<W: Write> Writer<'_, W> {
                 if v1 != v2 && v2 != v3 && v3 != v1 {
                     write!(self.out, r#"<triangle v1="{v1}" v2="{v2}" v3="{v3}""#)?;
                     match groups.get(nth) {
-                        Some((group, true)) => writeln!(self.out, r#" pid="{group}" p1="{p1}" p2="{p2}" p3="{p3}"/>"#),
+                        Some((group, true)) => {
+                            writeln!(self.out, r#" pid="{group}" p1="{p1}" p2="{p2}" p3="{p3}"/>"#)
+                        }
                         Some((group, false)) if nth > 0 => writeln!(self.out, r#" pid="{group}" p1="0"/>"#),
                         _ => writeln!(self.out, "/>"),
                     }?;

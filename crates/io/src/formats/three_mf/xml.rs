@@ -56,7 +56,8 @@ impl Tag<'_> {
     pub fn text(&self, name: &str) -> Option<String> {
         let mut attributes = self.0.attributes();
         let mut attributes = attributes.with_checks(false).map_while(Result::ok);
-        let found = attributes.find(|attribute| attribute.key.local_name().into_inner() == name.as_bytes())?;
+        let found =
+            attributes.find(|attribute| attribute.key.local_name().into_inner() == name.as_bytes())?;
         let raw = text::name(&found.value);
         Some(quick_xml::escape::unescape(&raw).map_or_else(|_| raw.to_string(), Into::into))
     }
