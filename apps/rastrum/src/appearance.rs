@@ -11,15 +11,15 @@ use rastrum_scene::{Ground, Light, Quality, Samples, Settings, Shading, ToneMap}
 use crate::values::{color, direction, finite, one_of, opaque_color, within};
 use crate::{Outcome, terminal};
 
-const QUALITIES: &[(&str, Quality)] =
+pub const QUALITIES: &[(&str, Quality)] =
     &[("draft", Quality::Draft), ("standard", Quality::Standard), ("high", Quality::High)];
-const SHADINGS: &[(&str, Shading)] = &[
+pub const SHADINGS: &[(&str, Shading)] = &[
     ("pbr", Shading::Pbr),
     ("half-lambert", Shading::HalfLambert),
     ("unlit", Shading::Unlit),
     ("normals", Shading::Normals),
 ];
-const TONE_MAPS: &[(&str, ToneMap)] =
+pub const TONE_MAPS: &[(&str, ToneMap)] =
     &[("neutral", ToneMap::Neutral), ("aces", ToneMap::Aces), ("none", ToneMap::None)];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,11 +31,17 @@ enum Background {
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct Appearance {
+    /// The colour of surfaces that have no material of their own [default: grey]
+    #[arg(long, value_name = "#RRGGBB", value_parser = opaque_color, help_heading = None)]
+    pub color: Option<[u8; 3]>,
+    /// Draw silhouettes, creases and borders, in this colour if one is given
+    #[arg(long, value_name = "#RRGGBB", value_parser = opaque_color, require_equals = true, help_heading = None)]
+    outline: Option<Option<[u8; 3]>>,
     /// Draft has no shadows; high follows light as it bounces, and takes seconds [default: standard]
-    #[arg(long, ignore_case = true, value_parser = one_of(QUALITIES))]
+    #[arg(long, ignore_case = true, value_parser = one_of(QUALITIES), help_heading = None)]
     pub quality: Option<Quality>,
-    #[arg(help = "An sRGB colour, `none` for transparency, or `environment` [default: #33404d]")]
-    #[arg(long, value_name = "#RRGGBB|none|environment", value_parser = background)]
+    #[arg(help = "#RRGGBB, `none` for transparency, or `environment` [default: #33404d]")]
+    #[arg(long, value_name = "COLOUR", value_parser = background, help_heading = None)]
     background: Option<Background>,
     /// Put an unseen floor under the model, which catches its shadow
     #[arg(long)]
@@ -73,7 +79,7 @@ pub struct Appearance {
     /// The side of a point [default: by their number in a fitted picture, else 1]
     #[arg(long, value_name = "PIXELS", value_parser = within(0.1..=1024.0))]
     pub point_size: Option<f64>,
-    /// The width of lines and edges [default: 1]
+    /// The width of lines, edges and outlines [default: 1]
     #[arg(long, value_name = "PIXELS", value_parser = within(0.1..=1024.0))]
     line_width: Option<f64>,
 }
@@ -110,6 +116,7 @@ impl Appearance {
                 .map_or(base.shows_environment, |named| named == Background::Environment),
             ground: base.ground.or(self.ground.then_some(Ground::Beneath)),
             edges: self.edges.map(|color| color.unwrap_or(Settings::EDGE_COLOR)).or(base.edges),
+            outline: self.outline.map(|color| color.unwrap_or(Settings::EDGE_COLOR)).or(base.outline),
             shading: self.shading.unwrap_or(base.shading),
             samples: self.msaa.unwrap_or(base.samples),
             environment_rotation: self
@@ -131,8 +138,13 @@ impl Appearance {
     /// Refuses one of `files` that is far more likely the value of an option, cut off by a blank.
     pub fn check_strays(&self, files: &[PathBuf]) {
         for word in files.iter().filter(|file| !file.exists()).filter_map(|file| file.to_str()) {
-            if self.edges == Some(None) && opaque_color(word).is_ok() {
-                terminal::usage_error(&format!("the colour of edges needs an equals sign: --edges={word}"));
+            let bare = [("edges", self.edges), ("outline", self.outline)]
+                .into_iter()
+                .find(|(_, ink)| *ink == Some(None));
+            if let Some((option, _)) = bare.filter(|_| opaque_color(word).is_ok()) {
+                terminal::usage_error(&format!(
+                    "the colour of {option} needs an equals sign: --{option}={word}"
+                ));
             } else if word.split([',', 'x']).all(|part| part.is_empty() || finite(part).is_ok()) {
                 terminal::usage_error(&format!(
                     "'{word}' is no model: write an option's value without blanks, as in --size 800x600 or --light 1,2,3"

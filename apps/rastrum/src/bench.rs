@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use rastrum_capture::{Aim, Timings};
 use rastrum_gallery::{Demo, Stage};
+use rastrum_io::{LoadOptions, Loaded};
 use rastrum_scene::{Canvas, Format};
 
 use crate::loading::Loading;
@@ -44,8 +45,10 @@ impl Bench {
     }
 
     fn time_model(&self, file: &Path) -> Outcome<Timings> {
-        let (mut job, mut scene, frames) =
-            (self.shot.job(&self.loading.limits())?, self.loading.load(file)?.scene, self.frames as usize);
+        let (mut job, frames) = (self.shot.job(&self.loading.limits())?, self.frames as usize);
+        let options = LoadOptions { color: self.shot.appearance.color, ..self.loading.options(&self.file)? };
+        let Loaded { mut scene, warnings, .. } = rastrum_io::load(file, &options)?;
+        terminal::warnings(file, warnings);
         job.pose(&mut scene).map_err(|cause| cause.in_file(file))?;
         terminal::warnings(file, scene.prepare(&job.settings));
         if let Aim::Best | Aim::Around(_) = job.aim {
@@ -63,6 +66,9 @@ impl Bench {
 
     /// A demo's frame includes its update.
     fn time_demo(&self, mut demo: Box<dyn Demo>) -> Outcome<Timings> {
+        if self.shot.takes_apart() {
+            terminal::usage_error("a demo is timed whole: --section, --hide and --only are for models");
+        }
         let staged = demo.stage().map(|stage| {
             let job = self.shot.job_on(stage)?;
             let mut scene = stage.scene.clone();
@@ -71,7 +77,7 @@ impl Bench {
         });
         let (staged, mut canvas) = (staged.transpose()?, Canvas::new(self.shot.size(), Format::Rgba8Srgb)?);
         Timings::of(self.frames as usize, |renderer, frame| {
-            demo.update(self.shot.time.unwrap_or_default() + frame as f64 / DEMO_FRAMES_PER_SECOND)?;
+            demo.update(self.shot.posing.time.unwrap_or_default() + frame as f64 / DEMO_FRAMES_PER_SECOND)?;
             match (demo.stage(), &staged) {
                 (Some(Stage { scene, .. }), Some((camera, settings))) => {
                     Ok(renderer.render(scene, &scene.fit_depth(*camera), settings, canvas.target())?)

@@ -1,16 +1,23 @@
 //! The options of every subcommand that reads models.
 
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rastrum_io::{Error, Limits, LoadOptions, Loaded};
+use rastrum_io::{Cause, Format, Limit, Limits, LoadOptions, is_standard_stream};
 
-use crate::values::amount;
-use crate::{Outcome, heap, terminal};
+use crate::values::{amount, format};
+use crate::{Outcome, heap};
 
 #[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Files from strangers")]
+#[command(next_help_heading = "Reading")]
 pub struct Loading {
+    /// The format of the models [default: by their content, else by their extension]
+    #[arg(long, value_name = "EXTENSION", value_parser = format)]
+    format: Option<Format>,
+    /// Which plate of a slicer's project, from 1 [default: the first]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    plate: Option<u32>,
     /// Let models read files in this folder and below, as well as in their own; may be repeated
     #[arg(long, value_name = "FOLDER")]
     allow_folder: Vec<PathBuf>,
@@ -45,28 +52,37 @@ impl Loading {
         limits
     }
 
-    pub fn options(&self) -> LoadOptions {
+    /// The options for reading `files`. If one of them is `-`, this reads standard input.
+    pub fn options<'a>(&self, files: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<LoadOptions> {
         let mut options = LoadOptions {
             allowed_folders: self.allow_folder.clone(),
             limits: self.limits(),
+            format: self.format,
+            plate: self.plate,
             ..LoadOptions::default()
         };
         options.allowance.memory = rastrum_capture::available_memory(self.memory);
         heap::give_back_within(&options.allowance.memory);
-        options
+        if files.into_iter().any(|file| is_standard_stream(file)) {
+            options.standard_input =
+                Some(standard_input(&options).map_err(|cause| cause.in_file(Path::new("-")))?.into());
+        }
+        Ok(options)
     }
+}
 
-    /// [`Self::options`], with a time limit that runs from now.
-    pub fn timed(&self, timeout: Option<Duration>) -> LoadOptions {
-        let mut options = self.options();
-        options.allowance.cancel = options.allowance.cancel.with_timeout(timeout.unwrap_or(Duration::MAX));
-        options
-    }
+/// `options`, with a time limit that runs from now.
+pub fn timed(mut options: LoadOptions, timeout: Option<Duration>) -> LoadOptions {
+    options.allowance.cancel = options.allowance.cancel.with_timeout(timeout.unwrap_or(Duration::MAX));
+    options
+}
 
-    /// Loads the model at `path`, and prints its warnings.
-    pub fn load(&self, path: &Path) -> Result<Loaded, Error> {
-        let loaded = rastrum_io::load(path, &self.options())?;
-        terminal::warnings(path, &loaded.warnings);
-        Ok(loaded)
+fn standard_input(options: &LoadOptions) -> Result<Vec<u8>, Cause> {
+    let (mut bytes, mut room) = (Vec::new(), options.allowance.memory.reserve(0)?);
+    while let more @ 1.. = io::stdin().take(1 << 20).read_to_end(&mut bytes)? {
+        options.limits.check(Limit::FileBytes, bytes.len() as u64)?;
+        // They are copied once more, to be shared.
+        room.grow(2 * more as u64)?;
     }
+    Ok(bytes)
 }

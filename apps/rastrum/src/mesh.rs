@@ -132,14 +132,15 @@ impl Generate {
         if let Some(up) = format.up().filter(|&up| stands_on_y && up != Up::Y) {
             mesh.transform(DAffine3::from_mat3(Up::Y.turn_to(up)).as_affine3a());
         }
-        if format == Format::Stl {
+        if matches!(format, Format::Stl | Format::ThreeMf) {
             // Nobody asked for these, so their loss is worth no warning.
             (mesh.normals, mesh.uvs) = Default::default();
         }
-        let warnings = if matches!(format, Format::Glb | Format::Gltf) {
+        let warnings = if matches!(format, Format::Glb | Format::Gltf | Format::ThreeMf) {
             // As the other formats are drawn, so that an open shape shows from both sides.
             let material = Material { double_sided: true, ..Material::default() };
             let mut scene = Scene::default();
+            scene.up = format.up().unwrap_or_default();
             let (mesh, material) = (scene.add_mesh(mesh), scene.add_material(material));
             scene.place("shape", mesh, material, DAffine3::IDENTITY);
             rastrum_io::save(&scene, &output, &Inputs::default())?

@@ -2,16 +2,21 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::value_parser;
-use rastrum_capture::{Aim, Channels, Event, OutputPattern, Product, RenderJob, read_cameras};
+use rastrum_capture::{
+    Aim, Channels, Event, ModelFile, OutputPattern, Product, RenderJob, Report, read_cameras,
+};
 use rastrum_gallery::Demo;
-use rastrum_io::{AnimationFormat, Inputs, Picture, PictureFormat};
+use rastrum_io::{
+    AnimationFormat, Inputs, LoadOptions, OutputFile, Picture, PictureFormat, is_standard_stream,
+};
 use rastrum_scene::{Canvas, Format};
 
 use crate::bar::Bar;
-use crate::loading::Loading;
+use crate::loading::{Loading, timed};
 use crate::shot::{MOST_FRAMES, Shot};
 use crate::values::seconds;
 use crate::{Outcome, terminal};
@@ -19,18 +24,40 @@ use crate::{Outcome, terminal};
 /// Write pictures, turntables or data sets of models
 #[derive(clap::Args)]
 pub struct Render {
-    /// The models to read: .gltf, .glb, .obj, .stl or .ply
+    /// Models in glTF, OBJ, STL, PLY or 3MF, folders of them, or - for standard input
     #[arg(id = "FILE", required_unless_present = "demo", conflicts_with = "demo")]
     files: Vec<PathBuf>,
-    /// The .png, .jpg, .webp or .exr to write. {stem}, {ext} and {parent} stand for parts of each model's path
+    #[arg(
+        help = "The .png, .jpg, .webp or .exr to write, or -. It may have {path}, {stem}, {ext}, {parent} and {view}"
+    )]
     #[arg(long, short, value_name = "PATH")]
     output: PathBuf,
     #[command(flatten)]
     shot: Shot,
     #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
     series: Series,
     #[command(flatten)]
     loading: Loading,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Writing")]
+struct Writing {
+    /// Skip a model whose pictures are newer than it and the files that it names
+    #[arg(long, conflicts_with = "demo")]
+    update: bool,
+    /// Print a line of JSON for each model: outputs, warnings, error and time
+    #[arg(long, conflicts_with = "demo")]
+    json: bool,
+    /// The format to write, whatever the output's name [default for -: png]
+    #[arg(long, value_name = "EXTENSION", ignore_case = true, hide_possible_values = true)]
+    #[arg(value_parser = ["png", "jpg", "jpeg", "webp", "exr", "gif", "apng"])]
+    output_format: Option<String>,
+    /// From 1 to 100
+    #[arg(long, value_name = "N", default_value_t = Picture::JPEG_QUALITY, value_parser = value_parser!(u8).range(1..=100))]
+    jpeg_quality: u8,
     /// Give up on a model that takes longer than this, and go on to the next
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -42,7 +69,7 @@ pub struct Render {
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Turntables and data sets")]
 struct Series {
-    /// Circle the model in N frames: one looping .gif or .png, or numbered pictures if the output has {frame}
+    /// Circle the model in N frames: a looping .gif, .png or .webp, or pictures numbered by {frame}
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
     #[arg(conflicts_with_all = ["camera", "position", "target"])]
     turntable: Option<u32>,
@@ -55,7 +82,7 @@ struct Series {
     views: Option<u32>,
     /// Write a data set through the cameras in this file, or with --camera one picture
     #[arg(long, value_name = "JSON")]
-    #[arg(conflicts_with_all = ["views", "turntable", "size", "azimuth", "elevation", "position", "target"])]
+    #[arg(conflicts_with_all = ["views", "view", "turntable", "size", "azimuth", "elevation", "position", "target"])]
     #[arg(conflicts_with_all = ["orthographic", "fov", "margin"])]
     cameras: Option<PathBuf>,
     /// Write a data set with each view's depth along the view axis
@@ -72,16 +99,21 @@ struct Series {
 impl Render {
     pub fn run(self) -> Outcome {
         self.shot.appearance.check_strays(&self.files);
+        if self.writing.json && is_standard_stream(&self.output) {
+            terminal::usage_error("--json and a picture cannot share standard output");
+        }
+        terminal::check_output(&self.output);
         let (output, illumination) = (OutputPattern::new(&self.output), self.shot.appearance.illumination());
         let inputs = Inputs::from_iter(self.series.cameras.iter().chain(illumination.input()));
         if let Some((name, demo)) = self.shot.open_demo(self.series == Series::default())? {
             return self.save_demo(demo, &output.for_model(&name)?, &inputs);
         }
         let mut job = self.extended(self.shot.job(&self.loading.limits())?, &output)?;
-        (job.timeout, job.jobs) = (self.timeout, self.jobs);
+        let models = ModelFile::find(&self.files)?;
+        let options = LoadOptions { color: self.shot.appearance.color, ..self.loading.options(&self.files)? };
         // Each is reported as the failure of its model.
         std::panic::set_hook(Box::new(|_| {}));
-        let bar = Bar::new(&mut job, self.files.len())?;
+        let bar = Bar::new(&mut job, models.len())?;
         let report = |model: &Path, event| match event {
             Event::Progress(views) => bar.finish_pictures(views),
             Event::Warning(warning) => bar.suspend(|| terminal::warnings(model, [warning])),
@@ -90,15 +122,16 @@ impl Render {
                 bar.suspend(|| terminal::error(format_args!("{}: {error}", model.display())))
             }
         };
-        match (job.run(&self.files, &output, &self.loading.options(), inputs, &report)?, self.files.len()) {
-            (0, _) => Ok(()),
-            // Its error is printed, and there is nothing to sum up.
-            (_, 1) => {
-                drop(bar);
-                std::process::exit(1)
+        let unprinted = OnceLock::new();
+        let finished = |report: Report| {
+            let print = || terminal::line(serde_json::to_string(&report)?);
+            if self.writing.json {
+                bar.suspend(|| _ = print().map_err(|error| unprinted.set(error)));
             }
-            (failed, all) => Err(format!("{failed} of {all} models failed").into()),
-        }
+        };
+        let failed = job.run_reporting(&models, &output, &options, inputs, &report, &finished)?;
+        drop(bar);
+        unprinted.into_inner().map_or_else(|| terminal::sum_up(failed, models.len()), Err)
     }
 
     fn save_demo(&self, mut demo: Box<dyn Demo>, output: &OutputPattern, inputs: &Inputs) -> Outcome {
@@ -107,20 +140,37 @@ impl Render {
                 (self.extended(self.shot.job_on(stage)?, output)?, stage.scene.clone());
             let bar = Bar::new(&mut job, 1)?;
             job.pose(&mut scene)?;
-            job.jobs = self.jobs;
-            let options = self.loading.timed(self.timeout);
+            let options = timed(self.loading.options([])?, job.timeout);
             let warnings = job.save_within(&scene, output, inputs, &options, &|| bar.finish_pictures(1))?;
             bar.suspend(|| terminal::warnings(&self.output, warnings));
             return Ok(());
         }
         let mut canvas = Canvas::new(self.shot.size(), Format::Rgba8Srgb)?;
         demo.draw(canvas.target())?;
-        Ok(Picture { size: canvas.size(), rgba: canvas.bytes() }.save(output.path(0, 1), inputs)?)
+        let (job, path) = (self.extended(RenderJob::default(), output)?, output.path(0, 1));
+        let (picture, format) = (
+            Picture { size: canvas.size(), rgba: canvas.bytes() },
+            PictureFormat::of_path(job.format_name(&path))?,
+        );
+        Ok(OutputFile::write_with(path, inputs, |file| picture.encode_with(format, job.jpeg_quality, file))?)
     }
 
-    /// `job`, with the cameras and the product of a turntable or data set if one is asked for.
+    /// `job`, with what the options say of its files, and the cameras of a turntable or data set.
     fn extended(&self, mut job: RenderJob, output: &OutputPattern) -> Outcome<RenderJob> {
         let (series, aiming) = (&self.series, &self.shot.aiming);
+        let Writing { update, jpeg_quality, timeout, jobs, .. } = self.writing;
+        job = RenderJob {
+            update,
+            jpeg_quality,
+            timeout,
+            jobs,
+            format: self.writing.output_format.clone(),
+            ..job
+        };
+        if job.aim.count() > 1 && series.turntable.or(series.views).is_some() {
+            terminal::usage_error("a circle of views starts from one side: give --view just one");
+        }
+        let name = job.format_name(&self.output);
         let ring = series.turntable.or(series.views.filter(|_| aiming.elevation.is_some()));
         if let Some(count) = ring {
             job.aim = Aim::Around(aiming.viewpoint().turntable(count as usize));
@@ -144,12 +194,12 @@ impl Render {
             job.product = Product::DataSet(channels);
         } else if series.turntable.is_some() && !output.numbers_frames() {
             job.product = Product::Animation { frames_per_second: series.fps.unwrap_or(30) };
-        } else if AnimationFormat::of_path(&self.output).is_ok()
-            && PictureFormat::of_path(&self.output).is_err()
-        {
+        } else if AnimationFormat::of_path(&name).is_ok() && PictureFormat::of_path(&name).is_err() {
             terminal::usage_error(
                 "a .gif or .apng holds a whole turntable: it takes --turntable N, and no {frame}",
             );
+        } else if job.aim.count() > 1 && !output.numbers_frames() && !output.names_views() {
+            job.product = Product::Sheet;
         }
         Ok(job)
     }

@@ -5,10 +5,23 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rastrum_io::Limits;
+use rastrum_io::{Format, Limits};
 use rastrum_math::{DVec3, UVec2};
+use rastrum_scene::{Section, Up};
 
 use crate::Outcome;
+
+pub const AXES: &[(&str, Up)] = &[
+    ("x", Up::X),
+    ("y", Up::Y),
+    ("z", Up::Z),
+    ("+x", Up::X),
+    ("+y", Up::Y),
+    ("+z", Up::Z),
+    ("-x", Up::NegX),
+    ("-y", Up::NegY),
+    ("-z", Up::NegZ),
+];
 
 /// A parser of the names in `choices`.
 pub fn one_of<T: Copy + Send + Sync>(
@@ -18,6 +31,20 @@ pub fn one_of<T: Copy + Send + Sync>(
         let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
         found.map(|&(_, choice)| choice).ok_or("not one of the choices")
     })
+}
+
+/// A model format, by its extension.
+pub fn format(text: &str) -> Outcome<Format> {
+    let names = Format::ALL.map(Format::extension).join(", ");
+    Format::of_input(format!("model.{}", text.trim())).map_err(|_| format!("expected one of {names}").into())
+}
+
+pub fn section(text: &str) -> Outcome<Section> {
+    let (axis, position) =
+        text.split_once('=').map_or((text, None), |(axis, position)| (axis, Some(position)));
+    let found = AXES.iter().find(|(name, _)| name.eq_ignore_ascii_case(axis.trim()));
+    let &(_, axis) = found.ok_or("expected an axis and perhaps a position, such as z or x=12.5")?;
+    Ok(Section { axis, position: position.map(finite).transpose()? })
 }
 
 pub fn size(text: &str) -> Outcome<UVec2> {

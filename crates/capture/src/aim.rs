@@ -15,6 +15,52 @@ pub struct View {
     pub size: UVec2,
 }
 
+/// One of the standard views of a technical drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Side {
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Bottom,
+    /// The isometric view, along a diagonal of a cube: from the front, the right and the top.
+    Iso,
+}
+
+impl Side {
+    /// Every side, after its name.
+    pub const NAMED: &[(&str, Self)] = &[
+        ("front", Self::Front),
+        ("back", Self::Back),
+        ("left", Self::Left),
+        ("right", Self::Right),
+        ("top", Self::Top),
+        ("bottom", Self::Bottom),
+        ("iso", Self::Iso),
+    ];
+
+    /// Its name, in small letters.
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    /// Where its camera stands.
+    pub fn viewpoint(self) -> Viewpoint {
+        let (azimuth, elevation) = match self {
+            Self::Front => (0.0, 0.0),
+            Self::Back => (180.0, 0.0),
+            Self::Left => (-90.0, 0.0),
+            Self::Right => (90.0, 0.0),
+            Self::Top => (0.0, 90.0),
+            Self::Bottom => (0.0, -90.0),
+            Self::Iso => (45.0, 0.5_f64.sqrt().atan().to_degrees()),
+        };
+        Viewpoint::from_degrees(azimuth, elevation)
+    }
+}
+
 /// From where a scene is seen.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -24,6 +70,8 @@ pub enum Aim {
     Best,
     /// From each of these sides, and all from the one distance at which the scene just fits.
     Around(Vec<Viewpoint>),
+    /// The same, from sides that have names.
+    Sides(Vec<Side>),
     /// From a place in the world.
     From {
         /// The place.
@@ -42,13 +90,31 @@ impl Aim {
     pub fn count(&self) -> usize {
         match self {
             Self::Around(viewpoints) => viewpoints.len(),
+            Self::Sides(sides) => sides.len(),
             Self::Best | Self::From { .. } | Self::Own(_) => 1,
             Self::Given(views) => views.len(),
         }
     }
 
+    /// Whether the scene is fitted to the picture.
+    pub fn fits(&self) -> bool {
+        matches!(self, Self::Best | Self::Around(_) | Self::Sides(_))
+    }
+
+    pub(crate) fn sides(&self) -> &[Side] {
+        if let Self::Sides(sides) = self { sides } else { &[] }
+    }
+
+    /// The place among the scene's cameras that `wanted` means to [`Self::Own`].
+    ///
+    /// # Errors
+    /// If there is no such camera.
+    pub fn camera_number(scene: &Scene, wanted: &str) -> Result<usize, Cause> {
+        choose("camera", wanted, scene.cameras.iter().map(|own| own.name.as_str()))
+    }
+
     pub(crate) fn own_camera<'a>(scene: &'a Scene, wanted: &str) -> Result<&'a NamedCamera, Cause> {
-        Ok(&scene.cameras[choose("camera", wanted, scene.cameras.iter().map(|own| own.name.as_str()))?])
+        Ok(&scene.cameras[Self::camera_number(scene, wanted)?])
     }
 
     /// The views of `scene`.
@@ -63,6 +129,8 @@ impl Aim {
                 let fit = scene.fit(viewpoints, framing, size);
                 viewpoints.iter().map(|&viewpoint| sized(fit.camera(viewpoint))).collect()
             }
+            Self::Sides(sides) => Self::Around(sides.iter().map(|side| side.viewpoint()).collect())
+                .views(scene, framing, size)?,
             &Self::From { eye, target } => {
                 let target = target.unwrap_or_else(|| scene.fit(&[], framing, size).target);
                 if eye == target {

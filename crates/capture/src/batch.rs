@@ -1,16 +1,18 @@
 //! One job for many model files.
 
-use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
+use rastrum_io::{Cause, Error, Inputs, LoadOptions, load};
+use serde::Serialize;
+
+use crate::claims::{Claims, are_fresh, check_is_model, resolved};
 use crate::in_flight::for_each_model;
 use crate::job::Bounds;
-use crate::{OutputPattern, RenderJob, available_memory};
-use rastrum_io::folder_of;
-use rastrum_io::{Cause, Error, Format, Inputs, LoadOptions, OutputFile, load};
+use crate::{ModelFile, OutputPattern, RenderJob, available_memory};
 
 /// Files of more bytes keep every core busy by themselves, and are loaded one at a time to save memory.
 const LARGE: u64 = 16 << 20;
@@ -26,17 +28,36 @@ pub enum Event {
     Failed(Error),
 }
 
+/// How it went with one model, for a machine to read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The model's path.
+    pub model: String,
+    /// Its files, unless it failed.
+    pub outputs: Vec<String>,
+    /// Whether they were up to date, and so were left as they were.
+    pub skipped: bool,
+    /// What was left out.
+    pub warnings: Vec<String>,
+    /// Why it failed, if it did.
+    pub error: Option<String>,
+    /// How long it took.
+    pub seconds: f64,
+}
+
 /// A model, and where its files go.
 struct Task<'a> {
     model: &'a Path,
     output: OutputPattern,
     /// What has been reported, so that a second try says nothing twice.
     drawn: AtomicUsize,
-    warnings: Mutex<HashSet<String>>,
+    warnings: Mutex<Vec<String>>,
 }
 
 impl RenderJob {
-    /// Loads, poses and saves each of `models`, several at once, and returns how many failed.
+    /// Loads, poses and saves each of `models`, several at once, and returns how many failed. A folder stands for the
+    /// models in it: see [`ModelFile::find`].
     ///
     /// One that fails does not stop the others. Nor does an output ever replace one of `inputs`, a model, a file
     /// that any of the models names, or the output of another: the model that would do so fails.
@@ -51,41 +72,81 @@ impl RenderJob {
         models: &[PathBuf],
         output: &OutputPattern,
         options: &LoadOptions,
+        inputs: Inputs,
+        report: &(dyn Fn(&Path, Event) + Sync),
+    ) -> Result<usize, Error> {
+        self.run_reporting(&ModelFile::find(models)?, output, options, inputs, report, &drop)
+    }
+
+    /// As [`Self::run`]. Each model's last word goes to `finished`.
+    ///
+    /// # Errors
+    /// As for [`Self::run`].
+    pub fn run_reporting(
+        &self,
+        models: &[ModelFile],
+        output: &OutputPattern,
+        options: &LoadOptions,
         mut inputs: Inputs,
         report: &(dyn Fn(&Path, Event) + Sync),
+        finished: &(dyn Fn(Report) + Sync),
     ) -> Result<usize, Error> {
         options.limits.check_picture(self.size)?;
         self.check(output)?;
         if models.len() > 1 && !output.names_models() {
             // A stray word on a command line is a likelier cause than a second model.
-            models.iter().try_for_each(|model| Format::of_path(model).map(drop))?;
-            let message =
-                format!("{} models would write this one output; put {{stem}} in its name", models.len());
+            models.iter().try_for_each(|model| check_is_model(&model.path, options))?;
+            let message = format!(
+                "{} models would write this one output; put {{stem}} or {{path}} in its name",
+                models.len()
+            );
             return Err(Cause::Invalid(message).in_file(output.path(0, 1)));
         }
         let failures = AtomicUsize::new(0);
-        let fail = |model: &Path, error, drawn: usize| {
-            failures.fetch_add(1, Relaxed);
-            report(model, Event::Failed(error));
-            report(model, Event::Progress(self.aim.count() - drawn));
+        let finish = |task: &Task, outcome: Result<(), Error>, start: Option<Instant>| {
+            let text = |path: &Path| path.to_string_lossy().into_owned();
+            let outputs = outcome.iter().flat_map(|()| self.paths(&task.output));
+            let last_word = Report {
+                model: text(task.model),
+                outputs: outputs.map(|path| text(&path)).collect(),
+                skipped: start.is_none() && outcome.is_ok(),
+                warnings: task.warnings.lock().map(|said| said.clone()).unwrap_or_default(),
+                error: outcome.as_ref().err().map(ToString::to_string),
+                seconds: start.map_or(0.0, |start| start.elapsed().as_micros() as f64 / 1e6),
+            };
+            if let Err(error) = outcome {
+                failures.fetch_add(1, Relaxed);
+                report(task.model, Event::Failed(error));
+            }
+            if let rest @ 1.. = self.aim.count() - task.drawn.load(Relaxed) {
+                report(task.model, Event::Progress(rest));
+            }
+            finished(last_word);
         };
 
         let mut options = options.clone();
         if options.allowance.memory.total().is_none() {
             options.allowance.memory = available_memory(None);
         }
-        let (mut tasks, mut owners, mut writable) = (Vec::<Task>::new(), HashMap::new(), HashSet::new());
-        for model in models {
-            match self.claim(model, output, &mut owners, &mut writable) {
-                Ok(output) => {
-                    tasks.push(Task { model, output, drawn: AtomicUsize::new(0), warnings: Mutex::default() })
-                }
-                Err(error) => fail(model, error, 0),
-            }
+        let (mut tasks, mut claims) = (Vec::new(), Claims::default());
+        for ModelFile { path: model, below } in models {
+            let mut task =
+                Task { model, output: output.clone(), drawn: 0.into(), warnings: Mutex::default() };
+            let claimed = check_is_model(model, &self.timed(&options)).and_then(|()| {
+                task.output = output.for_model_below(model, below)?;
+                claims.add(model, &self.paths(&task.output))
+            });
+            if claimed.is_ok() { tasks.push(task) } else { finish(&task, claimed, None) }
         }
-        inputs.extend(models);
-        if models.len() > 1 {
-            protect_references(models, owners.keys(), || self.timed(&options), &mut inputs);
+        if self.update {
+            let outputs: Vec<_> = tasks.iter().map(|task| (task.model, self.paths(&task.output))).collect();
+            let mut are_fresh = are_fresh(&outputs, &inputs, || self.timed(&options)).into_iter();
+            tasks
+                .extract_if(.., |_| are_fresh.next() == Some(true))
+                .for_each(|task| finish(&task, Ok(()), None));
+        }
+        if !tasks.is_empty() {
+            claims.protect(models, || self.timed(&options), &mut inputs);
         }
 
         let (large, mut small): (Vec<_>, Vec<_>) =
@@ -99,22 +160,18 @@ impl RenderJob {
                     options: &options,
                     jobs: if workers > 1 && tasks.len() > 1 { jobs.min(2) } else { jobs },
                 };
-                let Err(error) = Cause::of_panic(|| self.run_task(task, bounds, &inputs, report))
-                    .map_err(Error::from)
-                    .flatten()
-                else {
-                    return;
-                };
-                let error = match (error.cause(), self.timeout) {
-                    (cause, _) if cause.is_out_of_memory() && jobs > 1 => {
+                let (start, run) = (Instant::now(), || self.run_task(task, bounds, &inputs, report));
+                let outcome = Cause::of_panic(run).map_err(Error::from).flatten();
+                let outcome = match (outcome.as_ref().map_err(Error::cause), self.timeout) {
+                    (Err(cause), _) if cause.is_out_of_memory() && jobs > 1 => {
                         return crowded_out.lock().iter_mut().for_each(|list| list.push(nth));
                     }
-                    (Cause::Cancelled, Some(timeout)) if options.allowance.cancel.is_overdue() => {
-                        Cause::Timeout(timeout).in_file(task.model)
+                    (Err(Cause::Cancelled), Some(timeout)) if options.allowance.cancel.is_overdue() => {
+                        Err(Cause::Timeout(timeout).in_file(task.model))
                     }
-                    _ => error,
+                    _ => outcome,
                 };
-                fail(task.model, error, task.drawn.load(Relaxed));
+                finish(task, outcome, Some(start));
             });
             crowded_out.into_inner().unwrap_or_default()
         };
@@ -146,7 +203,10 @@ impl RenderJob {
     ) -> Result<(), Error> {
         let Task { model, output, drawn, warnings } = task;
         let warn = |warning: String| {
-            if warnings.lock().is_ok_and(|mut said| said.insert(warning.clone())) {
+            if let Ok(mut said) = warnings.lock()
+                && !said.contains(&warning)
+            {
+                said.push(warning.clone());
                 report(model, Event::Warning(warning));
             }
         };
@@ -161,82 +221,12 @@ impl RenderJob {
         let _lock = self.lock(output)?;
         let mut loaded = load(model, bounds.options)?;
         loaded.warnings.iter().for_each(|warning| warn(warning.to_string()));
-        self.pose(&mut loaded.scene).map_err(|cause| cause.in_file(model))?;
+        self.pose_within(&mut loaded.scene, &bounds.options.allowance)
+            .map_err(|cause| cause.in_file(model))?;
         // Only the inputs that are in the way are passed on, as a batch may have very many.
         loaded.inputs.extend(
             self.paths(output).iter().map(|path| resolved(path)).filter(|path| inputs.contains(path)),
         );
         self.save_locked(&loaded.scene, output, &loaded.inputs, bounds, &count, &warn)
     }
-
-    /// Makes `model` the owner of its outputs, unless one has an owner already or cannot be written.
-    fn claim<'a>(
-        &self,
-        model: &'a Path,
-        output: &OutputPattern,
-        owners: &mut HashMap<PathBuf, &'a Path>,
-        writable: &mut HashSet<PathBuf>,
-    ) -> Result<OutputPattern, Error> {
-        // A file that is no model, as a wildcard may bring, must not take the name from one that is.
-        Format::of_path(model)?;
-        let output = output.for_model(model)?;
-        let paths = self.paths(&output);
-        let keys: Vec<_> = paths.iter().map(|path| case_folded(resolved(path))).collect();
-        if let Some((path, owner)) =
-            paths.iter().zip(&keys).find_map(|(path, key)| Some((path, owners.get(key)?)))
-        {
-            let message = format!(
-                "it is already the output of {}; {{ext}} or {{parent}} in the name may tell them apart",
-                owner.display()
-            );
-            return Err(Cause::Invalid(message).in_file(path));
-        }
-        for path in paths.iter().take(1).filter(|path| !writable.contains(folder_of(path))) {
-            OutputFile::check(path)?;
-        }
-        writable.extend(paths.first().map(|path| folder_of(path).into()));
-        owners.extend(keys.into_iter().map(|key| (key, model)));
-        Ok(output)
-    }
-}
-
-/// Adds the files that `models` name, since one model's output may be the texture of another that is loaded later.
-/// That takes loading them twice, so it is done only for those that can reach an output that exists.
-fn protect_references<'a>(
-    models: &[PathBuf],
-    outputs: impl Iterator<Item = &'a PathBuf>,
-    options: impl Fn() -> LoadOptions,
-    inputs: &mut Inputs,
-) {
-    let in_use: HashSet<&Path> =
-        outputs.filter(|path| path.exists()).flat_map(|path| path.ancestors()).collect();
-    let holds_output = |folder: &Path| in_use.contains(case_folded(resolved(folder)).as_path());
-    let all_reach = options().allowed_folders.iter().any(|folder| holds_output(folder));
-    for model in
-        models.iter().filter(|model| Format::of_path(model).is_ok_and(|format| format != Format::Stl))
-    {
-        let reaches =
-            all_reach || holds_output(folder_of(model)) || holds_output(folder_of(&resolved(model)));
-        if reaches && let Ok(loaded) = load(model, &LoadOptions { guess_normals: false, ..options() }) {
-            inputs.extend(loaded.inputs.iter());
-        }
-    }
-}
-
-/// The real path that `path` has, or will have once it is made.
-fn resolved(path: &Path) -> PathBuf {
-    let whole = path::absolute(path).unwrap_or_else(|_| path.into());
-    whole.components().fold(PathBuf::new(), |mut real, component| {
-        if component == Component::ParentDir {
-            real.pop();
-            return real;
-        }
-        real.push(component);
-        if real.is_symlink() { real.canonicalize().unwrap_or(real) } else { real }
-    })
-}
-
-/// The same for two paths that this system's usual file system takes for one.
-fn case_folded(path: PathBuf) -> PathBuf {
-    if cfg!(any(windows, target_os = "macos")) { path.to_string_lossy().to_lowercase().into() } else { path }
 }

@@ -123,12 +123,11 @@ impl RenderJob {
         if cameras.is_empty() {
             cameras.extend(self.aim.views(scene, &self.framing, self.size)?.iter().map(|view| view.camera));
         }
-        let mut canvas =
-            Canvas::new(self.size, Format::Rgba8Srgb).map_err(|error| not_drawn(error.into()))?;
+        let mut canvas = Canvas::new(self.size, Format::Rgba8Srgb).map_err(not_drawn)?;
         Timings::of(if cameras.is_empty() { 0 } else { frames }, |renderer, frame| {
             renderer
                 .render(scene, &cameras[frame % cameras.len()], &self.settings, canvas.target())
-                .map_err(not_drawn)
+                .map_err(|error| not_drawn(error).into())
         })
     }
 }

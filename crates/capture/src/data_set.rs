@@ -151,11 +151,7 @@ impl Session<'_> {
                 if *channel == Channel::Normals { Format::Rgb32Float } else { channel.formats()[0] },
             )
         };
-        let mut canvases = arrays
-            .iter()
-            .map(canvas)
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|error| not_drawn(error.into()))?;
+        let mut canvases = arrays.iter().map(canvas).collect::<Result<Vec<_>, _>>().map_err(not_drawn)?;
         let outputs =
             arrays.iter().zip(&mut canvases).map(|((channel, _), canvas)| (*channel, canvas.target()));
         renderer.measure_into(self.scene, &camera, &self.settings, outputs).map_err(not_drawn)?;

@@ -1,27 +1,29 @@
 //! What to make of one scene.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use rastrum_math::UVec2;
-use rastrum_scene::{Framing, Progress, Scene, Settings, Up};
+use rastrum_math::{Allowance, UVec2};
+use rastrum_scene::{Framing, Progress, Scene, Section, Settings, Up};
 
 use crate::data_set::FolderLock;
 use crate::session::Session;
-use crate::{Aim, Channels, OutputPattern, View, choose};
-use rastrum_io::{AnimationFormat, Cause, Error, Inputs, LoadOptions, OutputFile, PictureFormat};
+use crate::sheet::Grid;
+use crate::{Aim, Channels, OutputPattern, View, choose, not_drawn};
+use rastrum_io::{Cause, Error, Inputs, LoadOptions, OutputFile, Picture};
 
 /// What a [`RenderJob`] writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Product {
     /// A PNG, JPEG, WebP or OpenEXR for each view. The last holds linear light, without a tone map.
-    /// With several, the output needs `{frame}`.
+    /// With several, the output needs `{frame}` or `{view}`.
     #[default]
     Pictures,
-    /// One looping GIF or animated PNG, with a frame for each view.
+    /// One picture of the job's size with all views in a grid. Those of [`Aim::Sides`] are labelled.
+    Sheet,
+    /// One looping GIF, PNG or WebP, with a frame for each view.
     Animation {
         /// How many are shown each second.
         frames_per_second: u16,
@@ -57,7 +59,8 @@ pub struct RenderJob {
     pub framing: Framing,
     /// The pictures' width and height.
     pub size: UVec2,
-    /// Whether a picture through one of the scene's own cameras takes that camera's shape, within [`Self::size`].
+    /// Whether a picture through one of the scene's own cameras takes that camera's shape, and a sheet that of a grid of
+    /// squares, within [`Self::size`].
     pub fit_size: bool,
     /// How they are drawn.
     pub settings: Settings,
@@ -72,6 +75,18 @@ pub struct RenderJob {
     pub time: Option<f64>,
     /// For [`Self::pose`]: the variant of the materials, by its number from 0 or by its name.
     pub variant: Option<String>,
+    /// For [`Self::pose`]: the only objects to show, by their numbers from 0 or their names. None stands for all.
+    pub only: Vec<String>,
+    /// For [`Self::pose`]: objects to leave out, likewise.
+    pub hide: Vec<String>,
+    /// For [`Self::pose`]: where the scene is cut open.
+    pub section: Option<Section>,
+    /// The extension that tells the format of pictures, in place of the output's own. Standard output, `-`, gets PNG.
+    pub format: Option<String>,
+    /// From 1 to 100.
+    pub jpeg_quality: u8,
+    /// For [`Self::run`]: whether a model is skipped if its outputs are newer than it and the files that it names.
+    pub update: bool,
     /// Hears how slow pictures get on.
     pub progress: Progress,
     /// For [`Self::run`]: how long each model may take, from its loading to its last file.
@@ -101,6 +116,12 @@ impl Default for RenderJob {
             animation: None,
             time: None,
             variant: None,
+            only: Vec::new(),
+            hide: Vec::new(),
+            section: None,
+            format: None,
+            jpeg_quality: Picture::JPEG_QUALITY,
+            update: false,
             progress: Progress::default(),
             fit_size: false,
             timeout: None,
@@ -110,11 +131,15 @@ impl Default for RenderJob {
 }
 
 impl RenderJob {
-    /// Gives `scene` the job's up axis and variant, and moves it to the job's time.
+    /// Gives `scene` the job's up axis and variant, moves it to the job's time, hides objects, and cuts it.
     ///
     /// # Errors
-    /// If the scene has no such animation or variant.
+    /// If the scene has no such animation, variant or object.
     pub fn pose(&self, scene: &mut Scene) -> Result<(), Cause> {
+        self.pose_within(scene, &Allowance::default())
+    }
+
+    pub(crate) fn pose_within(&self, scene: &mut Scene, allowance: &Allowance) -> Result<(), Cause> {
         scene.up = self.up.unwrap_or(scene.up);
         if let Some(wanted) = &self.variant {
             scene.select_variant(Some(choose(
@@ -130,7 +155,11 @@ impl RenderJob {
         if self.time.is_some() || self.animation.is_some() {
             scene.pose(self.time.unwrap_or_default());
         }
-        Ok(())
+        let (only, hide) = (objects(scene, &self.only)?, objects(scene, &self.hide)?);
+        for (nth, object) in scene.objects.iter_mut().enumerate() {
+            object.hidden = hide[nth] || if self.only.is_empty() { object.hidden } else { !only[nth] };
+        }
+        self.section.map_or(Ok(()), |section| scene.cut(section, allowance).map_err(not_drawn))
     }
 
     /// Draws `scene` as it is, and writes each file whole or not at all. `drawn` is called once for each view. It returns
@@ -189,9 +218,10 @@ impl RenderJob {
             return Err(Cause::ReplacesInput.in_file(path));
         }
         let session = Session::new(self, scene, inputs, drawn)?;
-        let (renderers, _room) = session.start(self, output, bounds, warn)?;
+        let (renderers, _room) = session.start(output, bounds, warn)?;
         match self.product {
-            Product::Pictures => session.save_pictures(renderers, output),
+            Product::Pictures => session.save_pictures(renderers, &self.paths(output)),
+            Product::Sheet => session.save_sheet(renderers, &output.path(0, 1)),
             Product::Animation { frames_per_second } => {
                 session.save_animation(renderers, &output.path(0, 1), frames_per_second)
             }
@@ -201,51 +231,47 @@ impl RenderJob {
         Ok(())
     }
 
-    /// The views of `scene`.
-    pub(crate) fn views(&self, scene: &Scene) -> Result<Vec<View>, Cause> {
+    /// The views of `scene`, once it is posed.
+    ///
+    /// # Errors
+    /// Those of [`Aim::views`].
+    pub fn views(&self, scene: &Scene) -> Result<Vec<View>, Cause> {
         let size = match &self.aim {
+            _ if self.product == Product::Sheet => Grid::of(self).picture,
             Aim::Own(wanted) if self.fit_size => Aim::own_camera(scene, wanted)?.size_within(self.size),
             _ => self.size,
         };
-        self.aim.views(scene, &self.framing, size)
+        let facing = self
+            .section
+            .filter(|_| self.aim == Aim::Best)
+            .map(|section| Aim::Around(vec![section.viewpoint(scene.up)]));
+        facing.as_ref().unwrap_or(&self.aim).views(scene, &self.framing, size)
     }
+}
 
-    /// Refuses an output whose name does not suit the product.
-    pub(crate) fn check(&self, output: &OutputPattern) -> Result<(), Error> {
-        let path = output.path(0, 1);
-        let refuse = |message: &str| Err(Cause::invalid(message).in_file(&path));
-        output.check().map_err(|cause| cause.in_file(&path))?;
-        let is_animation = AnimationFormat::of_path(&path).is_ok();
-        match self.product {
-            Product::Pictures if self.aim.count() > 1 && !output.numbers_frames() => {
-                refuse("several pictures need {frame} in their name")
-            }
-            Product::Pictures => PictureFormat::of_path(&path).map(drop),
-            Product::Animation { .. } if is_animation => Ok(()),
-            Product::Animation { .. } => refuse(
-                "an animation must be .gif, .png or .apng; for numbered pictures, put {frame} in the name",
-            ),
-            Product::DataSet(_)
-                if output.numbers_frames() || is_animation || PictureFormat::of_path(&path).is_ok() =>
-            {
-                refuse(
-                    "a data set's output is the folder for its files, without {frame} or a picture's extension",
-                )
-            }
-            Product::DataSet(_) if path.is_file() => {
-                refuse("a data set's output is a folder, but this is a file")
-            }
-            Product::DataSet(_) => Ok(()),
+/// For each object of `scene`, whether one of `wanted` is its number, or else its name or that of a node above it.
+fn objects(scene: &Scene, wanted: &[String]) -> Result<Vec<bool>, Cause> {
+    let mut is_wanted = vec![false; scene.objects.len()];
+    for wanted in wanted {
+        if let Some(flag) = wanted.parse().ok().and_then(|number: usize| is_wanted.get_mut(number)) {
+            *flag = true;
+            continue;
         }
-    }
-
-    /// Every file that [`Self::save`] writes.
-    pub(crate) fn paths(&self, output: &OutputPattern) -> Vec<PathBuf> {
-        let count = self.aim.count();
-        match self.product {
-            Product::Pictures => (0..count).map(|nth| output.path(nth, count)).collect(),
-            Product::Animation { .. } => vec![output.path(0, 1)],
-            Product::DataSet(channels) => channels.paths(&output.path(0, 1), count),
+        let mut is_below = Vec::with_capacity(scene.rig.nodes.len());
+        for node in &scene.rig.nodes {
+            is_below.push(
+                node.name == *wanted || node.parent.is_some_and(|parent| is_below.get(parent) == Some(&true)),
+            );
         }
+        let below =
+            scene.rig.attachments.iter().filter(|attachment| is_below.get(attachment.node) == Some(&true));
+        let named = (0..scene.objects.len()).filter(|&nth| scene.objects[nth].name == *wanted);
+        let found: Vec<_> =
+            below.filter_map(|attachment| attachment.attached.object()).chain(named).collect();
+        if found.is_empty() {
+            choose("object", wanted, scene.objects.iter().map(|object| object.name.as_str()))?;
+        }
+        found.into_iter().for_each(|nth| is_wanted.get_mut(nth).into_iter().for_each(|flag| *flag = true));
     }
+    Ok(is_wanted)
 }

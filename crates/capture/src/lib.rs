@@ -4,35 +4,40 @@ mod aim;
 mod batch;
 mod bench;
 mod cameras;
+mod claims;
 mod data_set;
 mod illumination;
 mod in_flight;
 mod job;
 mod memory;
+mod models;
+mod naming;
 mod pattern;
 mod session;
+mod sheet;
 
-pub use aim::{Aim, View};
-pub use batch::Event;
+pub use aim::{Aim, Side, View};
+pub use batch::{Event, Report};
 pub use bench::Timings;
 pub use cameras::read_cameras;
 pub use data_set::Channels;
 pub use illumination::{Illumination, Surroundings};
 pub use job::{Product, RenderJob};
 pub use memory::{address_limit, available_memory};
+pub use models::ModelFile;
 pub use pattern::OutputPattern;
 pub use rastrum_io::{Cause, Error};
 
-fn not_drawn(error: rastrum_scene::Error) -> Error {
+fn not_drawn(error: impl Into<rastrum_scene::Error>) -> Cause {
     use rastrum_scene::raster::Error::{Cancelled, OutOfMemory};
-    Error::from(match error {
+    match error.into() {
         rastrum_scene::Error::Memory(shortage) => shortage.into(),
         rastrum_scene::Error::Raster(Cancelled) => Cause::Cancelled,
-        rastrum_scene::Error::Raster(OutOfMemory(_)) => {
+        error @ rastrum_scene::Error::Raster(OutOfMemory(_)) => {
             std::io::Error::new(std::io::ErrorKind::OutOfMemory, error).into()
         }
-        _ => Cause::invalid(error),
-    })
+        error => Cause::invalid(error),
+    }
 }
 
 /// The place among `names` that `wanted` gives: a number from 0, or else a name.

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 
-use rastrum_io::{Cause, Error};
+use rastrum_io::{Cause, Error, is_standard_stream};
 
 /// An output path in which these words stand for what differs from one output to the next:
 ///
@@ -12,6 +12,8 @@ use rastrum_io::{Cause, Error};
 /// | `{stem}` | `jeep` |
 /// | `{ext}` | `glb` |
 /// | `{parent}` | `cars` |
+/// | `{path}` | `cars/jeep.glb`, if it was found in the folder above `cars` |
+/// | `{view}` | `front`, `top` and so on |
 /// | `{frame}` | `000`, `001` and so on |
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutputPattern(Vec<Piece>);
@@ -24,13 +26,17 @@ enum Piece {
     Stem,
     Extension,
     Parent,
+    Path,
+    View,
     Frame,
 }
 
-const WORDS: [(&str, Piece); 4] = [
+const WORDS: [(&str, Piece); 6] = [
     ("{stem}", Piece::Stem),
     ("{ext}", Piece::Extension),
     ("{parent}", Piece::Parent),
+    ("{path}", Piece::Path),
+    ("{view}", Piece::View),
     ("{frame}", Piece::Frame),
 ];
 
@@ -100,9 +106,23 @@ impl OutputPattern {
         self.0.contains(&Piece::Frame)
     }
 
+    /// Whether it has `{view}`.
+    pub fn names_views(&self) -> bool {
+        self.0.contains(&Piece::View)
+    }
+
+    /// The pattern with `{view}` filled in.
+    pub(crate) fn for_view(&self, name: &str) -> Self {
+        let fill =
+            |piece: &Piece| if *piece == Piece::View { Piece::Name(name.into()) } else { piece.clone() };
+        Self(self.0.iter().map(fill).collect())
+    }
+
     /// Whether it has any of the other words.
     pub(crate) fn names_models(&self) -> bool {
-        self.0.iter().any(|piece| !matches!(piece, Piece::Text(_) | Piece::Name(_) | Piece::Frame))
+        self.0
+            .iter()
+            .any(|piece| matches!(piece, Piece::Stem | Piece::Extension | Piece::Parent | Piece::Path))
     }
 
     /// The pattern with the names of `model` filled in, as plain text.
@@ -110,6 +130,11 @@ impl OutputPattern {
     /// # Errors
     /// If a name is `.` or `..`, which would lead to another folder.
     pub fn for_model(&self, model: &Path) -> Result<Self, Error> {
+        self.for_model_below(model, model.file_name().unwrap_or_default().as_ref())
+    }
+
+    /// The same, with `below` for `{path}`.
+    pub(crate) fn for_model_below(&self, model: &Path, below: &Path) -> Result<Self, Error> {
         let whole = path::absolute(model).unwrap_or_else(|_| model.into());
         let folder = whole.parent().unwrap_or(&whole);
         let folder_name = || {
@@ -120,7 +145,12 @@ impl OutputPattern {
         };
         let filled = self.0.iter().map(|piece| {
             let name = match piece {
+                Piece::Stem | Piece::Path if is_standard_stream(model) => Some("stdin".into()),
+                Piece::Stem if model.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz")) => {
+                    model.with_extension("").file_stem().map(OsString::from)
+                }
                 Piece::Stem => model.file_stem().map(OsString::from),
+                Piece::Path => Some(below.into()),
                 Piece::Extension => model.extension().map(OsString::from),
                 Piece::Parent => folder_name(),
                 other => return Ok(other.clone()),

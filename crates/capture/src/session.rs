@@ -1,9 +1,12 @@
 //! A job at work on one scene.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rastrum_io::{Animation, Cause, Error, Inputs, Limit, LinearPicture, Picture, PictureFormat};
+use rastrum_io::{
+    Animation, AnimationFormat, Cause, Error, Inputs, Limit, LinearPicture, OutputFile, Picture,
+    PictureFormat,
+};
 use rastrum_math::{Reservation, UVec2};
 use rastrum_scene::{
     Canvas, Channel, Cost, Format, Lighting, Renderer, Scene, Settings, Shading, Target, ToneMap, Viewpoint,
@@ -11,7 +14,7 @@ use rastrum_scene::{
 
 use crate::in_flight::for_each_picture;
 use crate::job::Bounds;
-use crate::{Aim, OutputPattern, Product, RenderJob, View, not_drawn};
+use crate::{OutputPattern, Product, RenderJob, View, not_drawn};
 
 /// The pixels of all pictures in flight stay below this, unless there is just one. Larger ones keep every core busy.
 const MOST_PIXELS: u64 = 1 << 25;
@@ -19,6 +22,7 @@ const MOST_PIXELS: u64 = 1 << 25;
 const COSTED_VIEWS: usize = 8;
 
 pub(crate) struct Session<'a> {
+    pub job: &'a RenderJob,
     pub scene: &'a Scene,
     pub views: Vec<View>,
     pub settings: Settings,
@@ -30,35 +34,34 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(
-        job: &RenderJob,
+        job: &'a RenderJob,
         scene: &'a Scene,
         inputs: &'a Inputs,
         drawn: &'a (dyn Fn() + Sync),
     ) -> Result<Self, Error> {
-        let mut settings = job.settings.clone();
+        let (mut settings, views) = (job.settings.clone(), job.views(scene)?);
         match (job.product, &mut settings.lighting) {
             // A surface must be lit alike in every view, so the studio does not follow the camera.
             (Product::DataSet(_), Lighting::Studio { turn: turn @ None }) => {
                 *turn = Some(Viewpoint::default().turn(scene.up))
             }
             (Product::DataSet(_), _) => {}
-            _ if job.fit_points && matches!(job.aim, Aim::Best | Aim::Around(_)) => {
-                settings.point_size = scene.point_size(job.size)
+            _ if job.fit_points && job.aim.fits() => {
+                settings.point_size = scene.point_size(views.first().map_or(job.size, |view| view.size))
             }
             _ => {}
         }
-        Ok(Self { scene, views: job.views(scene)?, settings, inputs, drawn, blanks: AtomicUsize::new(0) })
+        Ok(Self { job, scene, views, settings, inputs, drawn, blanks: AtomicUsize::new(0) })
     }
 
     /// Checks the cost and decodes the images. Gives a renderer for each picture that may be in flight, and their memory.
     pub fn start(
         &self,
-        job: &RenderJob,
         output: &OutputPattern,
         Bounds { options, jobs }: Bounds,
         warn: &dyn Fn(String),
     ) -> Result<(Vec<Renderer>, Reservation), Error> {
-        let (scene, settings, allowance) = (self.scene, &self.settings, &options.allowance);
+        let (job, scene, settings, allowance) = (self.job, self.scene, &self.settings, &options.allowance);
         let (mut frame_bytes, mut shared_bytes) = (0, 0);
         for View { camera, size } in self.views.iter().step_by(self.views.len().div_ceil(COSTED_VIEWS).max(1))
         {
@@ -69,10 +72,14 @@ impl<'a> Session<'a> {
             }
             (frame_bytes, shared_bytes) = (cost.frame_bytes.max(frame_bytes), cost.shared_bytes);
         }
-        let is_exr = matches!(PictureFormat::of_path(output.path(0, 1)), Ok(PictureFormat::Exr));
+        let is_exr = matches!(job.picture_format(&output.path(0, 1)), Ok(PictureFormat::Exr));
         // The picture, its arrays, and what their encoders take.
         let pixels = self.largest().as_u64vec2().element_product().max(1);
         frame_bytes += pixels * if job.product == Product::Pictures && !is_exr { 12 } else { 56 };
+        shared_bytes += match job.product {
+            Product::Sheet => 12 * job.size.as_u64vec2().element_product(),
+            _ => 0,
+        };
         let renderer = || {
             let mut renderer = Renderer::new();
             renderer.set_cancel(allowance.cancel.clone());
@@ -96,33 +103,47 @@ impl<'a> Session<'a> {
         self.views.iter().map(|view| view.size).fold(UVec2::ZERO, UVec2::max)
     }
 
-    pub fn save_pictures(&self, renderers: Vec<Renderer>, output: &OutputPattern) -> Result<(), Error> {
-        let count = self.views.len();
-        for_each_picture(count, renderers, |renderer, nth| {
-            self.save_picture(renderer, nth, &output.path(nth, count))
+    pub fn save_pictures(&self, renderers: Vec<Renderer>, paths: &[PathBuf]) -> Result<(), Error> {
+        for_each_picture(paths.len(), renderers, |renderer, nth| {
+            self.save_picture(renderer, nth, &paths[nth])
         })
     }
 
     pub fn save_picture(&self, renderer: &mut Renderer, nth: usize, path: &Path) -> Result<(), Error> {
+        let format = self.job.picture_format(path)?;
+        let canvas = self.draw(renderer, nth, format)?;
+        match canvas.format() {
+            Format::Rgba32Float => {
+                let picture = LinearPicture { size: canvas.size(), rgba: canvas.floats() };
+                OutputFile::write_with(path, self.inputs, |file| picture.encode(file))
+            }
+            _ => self.write(Picture { size: canvas.size(), rgba: canvas.bytes() }, format, path),
+        }
+    }
+
+    pub fn write(&self, picture: Picture, format: PictureFormat, path: &Path) -> Result<(), Error> {
+        OutputFile::write_with(path, self.inputs, |file| {
+            picture.encode_with(format, self.job.jpeg_quality, file)
+        })
+    }
+
+    /// The `nth` view, as a file of `format` needs it.
+    pub fn draw(&self, renderer: &mut Renderer, nth: usize, format: PictureFormat) -> Result<Canvas, Error> {
         let View { camera, size } = self.views[nth];
-        let (mut settings, mut format) = (self.settings.clone(), Format::Rgba8Srgb);
-        match PictureFormat::of_path(path)? {
+        let (mut settings, mut pixel) = (self.settings.clone(), Format::Rgba8Srgb);
+        match format {
             PictureFormat::Exr if settings.shading == Shading::Pbr => {
-                (settings.tone_map, format) = (ToneMap::None, Format::Rgba32Float)
+                (settings.tone_map, pixel) = (ToneMap::None, Format::Rgba32Float)
             }
             // Drawn over white, it is blended as on any other background.
             PictureFormat::Jpeg => settings.background = over_white(settings.background),
             _ => {}
         }
-        let mut canvas = Canvas::new(size, format).map_err(|error| not_drawn(error.into()))?;
+        let mut canvas = Canvas::new(size, pixel).map_err(not_drawn)?;
         renderer.render(self.scene, &camera, &settings, canvas.target()).map_err(not_drawn)?;
-        self.note_if_blank(renderer, nth, canvas.bytes(), format)?;
-        match format {
-            Format::Rgba32Float => LinearPicture { size, rgba: canvas.floats() }.save(path, self.inputs)?,
-            _ => Picture { size, rgba: canvas.bytes() }.save(path, self.inputs)?,
-        }
+        self.note_if_blank(renderer, nth, canvas.bytes(), pixel)?;
         (self.drawn)();
-        Ok(())
+        Ok(canvas)
     }
 
     pub fn save_animation(
@@ -137,9 +158,9 @@ impl<'a> Session<'a> {
         }
         let has_alpha = self.settings.background[3] < u8::MAX && !self.settings.shows_environment;
         let animation = Animation { size, frames: self.views.len() as u32, frames_per_second, has_alpha };
-        animation.save(path, self.inputs, |frame, pixels| {
-            let target =
-                Target::new(pixels, size, Format::Rgba8Srgb).map_err(|error| not_drawn(error.into()))?;
+        let format = AnimationFormat::of_path(self.job.format_name(path))?;
+        animation.save_as(format, path, self.inputs, |frame, pixels| {
+            let target = Target::new(pixels, size, Format::Rgba8Srgb).map_err(not_drawn)?;
             let camera = &self.views[frame as usize].camera;
             renderer.render(self.scene, camera, &self.settings, target).map_err(not_drawn)?;
             self.note_if_blank(renderer, frame as usize, pixels, Format::Rgba8Srgb)?;

@@ -21,6 +21,7 @@ pub use builder::{Binding, Face, MeshBuilder, MeshPart, Normals, Winding};
 pub use error::{FaceFault, MeshError};
 pub use indices::Indices;
 pub use mesh::{Mesh, Topology};
+pub use ops::Outline;
 pub use polygon::Triangulator;
 pub use rastrum_math::{Affine3A, Bounds, Vec2, Vec3, Vec4, glam, vec2, vec3, vec4};
 #[cfg(feature = "shapes")]

@@ -8,6 +8,8 @@ mod model;
 mod once;
 #[cfg(feature = "render")]
 mod render;
+#[cfg(feature = "render")]
+mod section;
 
 pub use model::*;
 pub use rastrum_math::{AddressMode, FilterMode, Sampler};
@@ -15,4 +17,6 @@ pub use rastrum_math::{AddressMode, FilterMode, Sampler};
 pub use rastrum_raster::{self as raster, Canvas, Counters, Format, Samples, Target};
 #[cfg(feature = "render")]
 pub use render::*;
+#[cfg(feature = "render")]
+pub use section::Section;
 pub use {rastrum_math as math, rastrum_mesh as mesh};

@@ -3,6 +3,7 @@
 use std::mem;
 use std::path::PathBuf;
 
+use rastrum_capture::RenderJob;
 use rastrum_io::printable;
 use rastrum_math::{DVec2, UVec2};
 use rastrum_scene::Settings;
@@ -42,6 +43,7 @@ pub struct ViewerApp {
     show: Show,
     shown_file: Option<PathBuf>,
     easel: Easel,
+    job: RenderJob,
     style: Style,
     size: UVec2,
     pointer: Option<DVec2>,
@@ -50,6 +52,7 @@ pub struct ViewerApp {
     has_overlay: bool,
     has_help: bool,
     screenshots_due: u32,
+    is_snapshot_due: bool,
 }
 
 impl ViewerApp {
@@ -57,7 +60,7 @@ impl ViewerApp {
         playlist: Playlist,
         loader: Loader,
         easel: Easel,
-        style: Style,
+        job: RenderJob,
         console: &'static dyn Console,
     ) -> Self {
         let mut viewer = Self {
@@ -65,10 +68,11 @@ impl ViewerApp {
             loader,
             console,
             status: Status::Loading,
-            show: Show::new(Subject::Model(Default::default())),
+            show: Show::new(Subject::Model(Default::default()), &RenderJob::default()),
             shown_file: None,
             easel,
-            style,
+            style: Style::new(job.settings.clone()),
+            job,
             size: UVec2::ONE,
             pointer: None,
             frame_time: FrameTime::default(),
@@ -76,6 +80,7 @@ impl ViewerApp {
             has_overlay: true,
             has_help: false,
             screenshots_due: 0,
+            is_snapshot_due: false,
         };
         viewer.open();
         viewer
@@ -107,7 +112,7 @@ impl ViewerApp {
     }
 
     fn start(&mut self, subject: Subject) {
-        (self.show, self.easel.governor) = (Show::new(subject), Governor::default());
+        (self.show, self.easel.governor) = (Show::new(subject, &self.job), Governor::default());
     }
 
     fn take_reports(&mut self) {
@@ -142,7 +147,8 @@ impl ViewerApp {
 
     /// Shows `error` and nothing else.
     fn fail(&mut self, error: impl std::fmt::Display) {
-        (self.show, self.shown_file) = (Show::new(Subject::Model(Default::default())), None);
+        (self.show, self.shown_file) =
+            (Show::new(Subject::Model(Default::default()), &RenderJob::default()), None);
         self.report(error);
     }
 
@@ -169,12 +175,21 @@ impl ViewerApp {
             }
             Action::Reload => self.open(),
             Action::Screenshot => self.screenshots_due += 1,
+            Action::Snapshot => self.is_snapshot_due = true,
             Action::Overlay => self.has_overlay ^= true,
             Action::Help => self.has_help ^= true,
             Action::Deselect if self.has_help => self.has_help = false,
             _ => self.show.act(action, &mut self.style, self.size),
         }
         Next::Redraw
+    }
+
+    /// What the last click measured or selected.
+    fn finding(&self, separator: &str) -> Option<String> {
+        match self.show.ruler {
+            Some(_) => overlay::measurement(&self.show),
+            None => overlay::selection(&self.show).map(|lines| lines.join(separator)),
+        }
     }
 
     fn save_screenshot(&mut self, frame: &mut Frame<'_>) {
@@ -189,6 +204,14 @@ impl ViewerApp {
         });
     }
 
+    fn print_snapshot(&mut self) {
+        let (Some(file), Some(job)) = (&self.shown_file, self.show.snapshot(&self.easel)) else { return };
+        self.notice = Some(match self.console.snapshot(file, &job) {
+            Ok(()) => Notice::Text(PLAIN, "the command is in the terminal".into()),
+            Err(error) => Notice::Text(ERROR, error.to_string()),
+        });
+    }
+
     fn draw_overlay(&self, frame: &mut Frame<'_>) {
         let caption = printable(self.playlist.caption());
         if self.has_overlay {
@@ -198,6 +221,8 @@ impl ViewerApp {
             }
             if matches!(self.status, Status::Shown { .. }) {
                 lines.push(overlay::figures(&self.show.subject, &self.frame_time, self.easel.is_refining()));
+                lines.extend(overlay::size(&self.show));
+                lines.extend(overlay::tree(&self.show));
             }
             lines.extend(overlay::demo_keys(&self.show.subject));
             frame.label(Anchor::TopLeft, PLAIN, &lines.join("\n"));
@@ -213,8 +238,8 @@ impl ViewerApp {
                 }
                 _ => {}
             }
-            if let Some(lines) = overlay::selection(&self.show) {
-                frame.label(Anchor::BottomRight, PLAIN, &lines.join("\n"));
+            if let Some(text) = self.finding("\n") {
+                frame.label(Anchor::BottomRight, PLAIN, &text);
             }
         }
         match &self.status {
@@ -242,6 +267,9 @@ impl App for ViewerApp {
         }
         self.frame_time.add(self.easel.taken, frame.time(), self.show.is_moving());
         (0..screenshots).for_each(|_| self.save_screenshot(frame));
+        if mem::take(&mut self.is_snapshot_due) {
+            self.print_snapshot();
+        }
         self.draw_overlay(frame);
         Ok(Next::redraw_if(self.show.is_moving() || pointer != self.pointer))
     }
@@ -261,8 +289,7 @@ impl App for ViewerApp {
                     Event::Hover(pointer) => self.pointer = pointer,
                     Event::Drag { .. } | Event::Zoom(_) => self.easel.governor.is_steered = true,
                     Event::Click { button: Button::Left, .. } => {
-                        let printed =
-                            overlay::selection(&self.show).map(|lines| self.console.line(&lines.join(", ")));
+                        let printed = self.finding(", ").map(|line| self.console.line(&line));
                         self.notice =
                             printed.and_then(Result::err).map(|error| Notice::Text(ERROR, error.to_string()));
                     }

@@ -3,15 +3,24 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use rastrum_capture::RenderJob;
 use rastrum_io::printable;
 
 /// Takes the viewer's messages. They quote names from files as they are.
 pub trait Console: Sync {
-    /// A line of results: what was picked, or where a screenshot went.
+    /// A line of results: what was picked or measured, or where a screenshot went.
     ///
     /// # Errors
     /// If it cannot be written. The window then shows why.
     fn line(&self, text: &str) -> io::Result<()>;
+
+    /// The user asks for the `job` that draws `file` as the window shows it.
+    ///
+    /// # Errors
+    /// As for [`Self::line`].
+    fn snapshot(&self, file: &Path, job: &RenderJob) -> io::Result<()> {
+        self.line(&format!("{}: {:?}, {:?}", file.display(), job.aim, job.framing))
+    }
 
     /// Something was left out of `file`.
     fn warning(&self, file: &Path, text: &str);

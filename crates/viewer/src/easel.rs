@@ -165,6 +165,11 @@ impl Easel {
         Ok(std::thread::Builder::new().spawn(work).map(drop)?)
     }
 
+    /// That of the last frame.
+    pub fn pose(&self) -> Option<&Pose> {
+        self.sitting.as_ref().map(|sitting| &sitting.pose)
+    }
+
     /// What the last frame showed at `position`.
     pub fn pick(&mut self, scene: &Scene, position: rastrum_math::DVec2) -> Option<Hit> {
         let Pose { camera, size, settings, .. } = &self.sitting.as_ref()?.pose;

@@ -3,6 +3,7 @@
 use rastrum_scene::Viewpoint;
 use rastrum_window::{Key, Modifiers};
 
+use crate::inspection::Inspect;
 use crate::style::Switch;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +20,10 @@ pub enum Action {
     Play,
     NextClip,
     NextVariant,
+    Inspect(Inspect),
+    Measure,
+    /// Says how to render the view.
+    Snapshot,
     Step(isize),
     Reload,
     Screenshot,
@@ -42,6 +47,10 @@ const fn switch(letter: char, switch: Switch, help: &'static str) -> Binding {
     bind(Key::Char(letter), Action::Switch(switch), help)
 }
 
+const fn inspect(character: char, inspect: Inspect, help: &'static str) -> Binding {
+    bind(Key::Char(character), Action::Inspect(inspect), help)
+}
+
 const fn view_from(digit: char, azimuth: f64, elevation: f64, help: &'static str) -> Binding {
     bind(Key::Char(digit), Action::ViewFrom(Viewpoint::from_degrees(azimuth, elevation)), help)
 }
@@ -49,6 +58,7 @@ const fn view_from(digit: char, azimuth: f64, elevation: f64, help: &'static str
 /// In the order of the help. Neighbours with the same help share a line.
 pub const BINDINGS: &[Binding] = &[
     switch('e', Switch::Edges, "edges"),
+    switch('o', Switch::Outline, "outline"),
     switch('g', Switch::Grid, "grid"),
     switch('x', Switch::Axes, "axes"),
     switch('a', Switch::AntiAliasing, "anti-aliasing"),
@@ -76,6 +86,16 @@ pub const BINDINGS: &[Binding] = &[
     bind(Key::Char(' '), Action::Play, "motion"),
     bind(Key::Char('w'), Action::NextClip, "animation"),
     bind(Key::Char('v'), Action::NextVariant, "variant"),
+    inspect('0', Inspect::Tree, "tree of objects"),
+    inspect(',', Inspect::Select(-1), "select the previous, next"),
+    inspect('.', Inspect::Select(1), "select the previous, next"),
+    inspect('j', Inspect::Hide, "hide the selection, or show all"),
+    inspect('i', Inspect::Isolate, "isolate the selection, or show all"),
+    inspect('9', Inspect::SectionAxis, "section"),
+    inspect('[', Inspect::Slide(-1.0), "slide the section"),
+    inspect(']', Inspect::Slide(1.0), "slide the section"),
+    bind(Key::Char('r'), Action::Measure, "measure between clicks"),
+    bind(Key::Char('p'), Action::Snapshot, "print the render command"),
     bind(Key::Left, Action::Step(-1), "previous, next"),
     bind(Key::Right, Action::Step(1), "previous, next"),
     bind(Key::Up, Action::Reload, "reload"),
@@ -131,7 +151,13 @@ impl Binding {
 impl Action {
     /// Whether holding its key does it again and again.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Turn(..) | Self::Step(_) | Self::Switch(Switch::Rotation))
+        matches!(
+            self,
+            Self::Turn(..)
+                | Self::Step(_)
+                | Self::Switch(Switch::Rotation)
+                | Self::Inspect(Inspect::Select(_) | Inspect::Slide(_))
+        )
     }
 }
 
@@ -144,7 +170,7 @@ mod tests {
     #[test]
     fn no_demo_takes_a_key_that_the_help_promises() {
         for entry in rastrum_gallery::DEMOS {
-            let mut show = Show::new(Subject::Demo(entry.open().unwrap()));
+            let mut show = Show::new(Subject::Demo(entry.open().unwrap()), &Default::default());
             for binding in BINDINGS {
                 if let (Key::Char(character), true) = (binding.key, show.allows(binding.action)) {
                     assert!(!show.press(character), "{} takes {character:?}", entry.name);

@@ -6,22 +6,27 @@ mod easel;
 mod governor;
 mod guides;
 mod hover;
+mod inspection;
 mod keys;
 mod loader;
 mod navigation;
 mod overlay;
 mod playlist;
+mod ruler;
 mod screenshot;
 mod show;
+mod snapshot;
 mod style;
 mod subject;
+mod tree;
 mod watch;
 
 use std::path::PathBuf;
 
+use rastrum_capture::RenderJob;
 use rastrum_gallery::Entry;
 use rastrum_io::LoadOptions;
-use rastrum_scene::Settings;
+use rastrum_math::UVec2;
 use rastrum_window::Window;
 
 use self::app::ViewerApp;
@@ -29,7 +34,6 @@ pub use self::console::{Console, StandardStreams};
 use self::easel::Easel;
 use self::loader::Loader;
 use self::playlist::Playlist;
-use self::style::Style;
 
 /// Why the viewer could not open or go on. A missing display is a [`rastrum_window::Error`].
 pub type Error = rastrum_window::AppError;
@@ -45,10 +49,10 @@ pub struct Viewer {
     pub demo: Option<&'static Entry>,
     /// What the models may do while they load.
     pub loading: LoadOptions,
-    /// How the models are drawn, until keys change it. The gallery's scenes have their own.
-    pub settings: Settings,
-    /// The variant of the materials that each model starts with if it has it, by its number from 0 or its name.
-    pub variant: Option<String>,
+    /// How each model is posed, seen and drawn, until the user changes that. The gallery's scenes have their own ways.
+    pub job: RenderJob,
+    /// The window's size, if not the usual one.
+    pub size: Option<UVec2>,
 }
 
 impl Viewer {
@@ -57,12 +61,12 @@ impl Viewer {
     /// # Errors
     /// If no window can be opened, or it is closed on a file that could not be shown.
     pub fn run(self, console: &'static dyn Console) -> Result<(), Error> {
-        let window = Window::new("rastrum")?;
-        let (waker, style) = (window.waker(), Style::new(self.settings.clone()));
+        let window = self.size.into_iter().fold(Window::new("rastrum")?, Window::size);
+        let (waker, job) = (window.waker(), self.job.clone());
         let (playlist, easel) =
             (Playlist::new(self.files.clone(), self.demo), Easel::new(move || waker.wake())?);
         let mut app =
-            ViewerApp::new(playlist, Loader::start(self, window.waker(), console)?, easel, style, console);
+            ViewerApp::new(playlist, Loader::start(self, window.waker(), console)?, easel, job, console);
         window.run(&mut app)?;
         app.finish()
     }

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rastrum_capture::RenderJob;
 use rastrum_scene::Scene;
 use rastrum_window::Waker;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -99,16 +100,15 @@ impl Worker {
         self.report(path, Progress::Started);
         self.watch.clear();
         self.side_files.iter().map(PathBuf::as_path).chain([path]).for_each(|file| self.watch.add(file));
-        let Viewer { loading, settings, variant, .. } = &self.viewer;
+        let Viewer { loading, job, .. } = &self.viewer;
         let model = self.pool.install(|| rastrum_io::load(path, loading)).map(|mut loaded| {
             self.side_files = loaded.inputs.iter().map(PathBuf::from).collect();
             self.side_files.iter().for_each(|input| self.watch.add(input));
-            let variant = variant.as_ref().map(|wanted| (wanted, loaded.scene.find_variant(wanted)));
-            loaded.scene.select_variant(variant.and_then(|(_, found)| found));
-            let mut damaged = self.pool.install(|| loaded.scene.prepare(settings));
-            if let Some((wanted, None)) = variant {
-                damaged.push(format!("there is no variant {wanted}"));
-            }
+            // The window makes the cut, so that it can slide it.
+            let unposed = RenderJob { section: None, ..job.clone() }.pose(&mut loaded.scene).err();
+            let unseen = if job.aim.fits() { None } else { job.views(&loaded.scene).err() };
+            let mut damaged = self.pool.install(|| loaded.scene.prepare(&job.settings));
+            damaged.extend(unposed.into_iter().chain(unseen).map(|cause| cause.to_string()));
             let warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).chain(damaged).collect();
             warnings.iter().for_each(|warning| self.console.warning(path, warning));
             Box::new(Model { scene: loaded.scene, warnings })

@@ -1,5 +1,6 @@
 //! Where the camera is.
 
+use rastrum_capture::{Aim, RenderJob};
 use rastrum_math::UVec2;
 use rastrum_scene::{Framing, Scene, Viewpoint};
 use rastrum_window::Orbit;
@@ -9,7 +10,7 @@ use crate::subject::Subject;
 /// Where the camera starts from.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Vantage {
-    /// A demo's own camera, or a three-quarter view of a model.
+    /// A demo's own camera, or the job's view of a model.
     #[default]
     Home,
     /// All of the scene, from there.
@@ -21,6 +22,7 @@ pub enum Vantage {
 /// Until the user moves the camera, it keeps to its vantage as the window and the scene change.
 #[derive(Default)]
 pub struct Navigation {
+    job: RenderJob,
     vantage: Vantage,
     orbit: Option<Orbit>,
     /// The size that a vantage was last fitted to, which takes a look at every vertex.
@@ -33,13 +35,23 @@ pub struct Navigation {
 }
 
 impl Navigation {
+    pub fn new(job: &RenderJob) -> Self {
+        Self { job: RenderJob { fit_size: false, ..job.clone() }, ..Self::default() }
+    }
+
     pub fn vantage(&self) -> Vantage {
         self.vantage
     }
 
     pub fn go_to(&mut self, vantage: Vantage) {
         let is_parallel = self.is_parallel.filter(|_| matches!(vantage, Vantage::Around(_)));
-        *self = Self { vantage, is_parallel, has_ground: self.has_ground, ..Self::default() };
+        *self = Self {
+            job: std::mem::take(&mut self.job),
+            vantage,
+            is_parallel,
+            has_ground: self.has_ground,
+            ..Self::default()
+        };
     }
 
     pub fn set_ground(&mut self, has_ground: bool) {
@@ -59,6 +71,15 @@ impl Navigation {
 
     pub fn switch_projection(&mut self) {
         self.is_parallel = Some(!self.is_parallel());
+    }
+
+    /// Starts at the file's camera that the job names, if it does.
+    pub fn find_own_camera(&mut self, scene: &Scene) {
+        if let Aim::Own(wanted) = &self.job.aim
+            && let Ok(index) = Aim::camera_number(scene, wanted)
+        {
+            self.vantage = Vantage::Own(index);
+        }
     }
 
     /// The camera's control, in a window of `size`, if the subject has a camera to move.
@@ -87,14 +108,22 @@ impl Navigation {
                 (scene.cameras[index].for_size(size), scene.rough_bounds().center())
             }
             (vantage, _) => {
-                let viewpoint =
-                    if let Vantage::Around(viewpoint) = vantage { viewpoint } else { scene.best_viewpoint() };
-                let margin = if self.has_ground { Framing::GROUND_MARGIN } else { Framing::default().margin };
-                let framing =
-                    Framing { orthographic: self.is_parallel == Some(true), margin, ..Framing::default() };
-                let fit = scene.fit(&[viewpoint], &framing, size);
+                let mut job = RenderJob { size, ..self.job.clone() };
+                job.framing.orthographic = self.is_parallel.unwrap_or(job.framing.orthographic);
+                if [Framing::GROUND_MARGIN, Framing::default().margin].contains(&job.framing.margin) {
+                    job.framing.margin =
+                        if self.has_ground { Framing::GROUND_MARGIN } else { Framing::default().margin };
+                }
+                if let Vantage::Around(viewpoint) = vantage {
+                    job.aim = Aim::Around(vec![viewpoint]);
+                }
                 self.fitted = Some(size);
-                (fit.camera(viewpoint), fit.target)
+                let camera = job.views(scene).ok().and_then(|views| Some(views.first()?.camera));
+                let target = match job.aim {
+                    Aim::From { target: Some(target), .. } => target,
+                    _ => scene.fit(&[], &job.framing, size).target,
+                };
+                (camera.unwrap_or_else(|| scene.frame(scene.best_viewpoint(), &job.framing, size)), target)
             }
         };
         Orbit::new(&camera, target, scene.up.vector(), size)

@@ -2,11 +2,15 @@
 
 use std::time::Duration;
 
+use rastrum_io::printable;
+use rastrum_scene::Scene;
+
+use crate::inspection::Inspection;
 use crate::keys::{BINDINGS, Binding, MOUSE_HELP};
 use crate::show::Show;
 use crate::style::Style;
 use crate::subject::Subject;
-use rastrum_io::printable;
+use crate::tree::name_of;
 
 pub const PLAIN: [u8; 3] = [235, 238, 242];
 pub const WARNING: [u8; 3] = [255, 214, 102];
@@ -14,6 +18,8 @@ pub const ERROR: [u8; 3] = [255, 110, 110];
 
 /// How many of a model's warnings the window shows. The terminal has them all.
 const MOST_WARNINGS: usize = 3;
+/// How many rows of the tree of objects it shows.
+const MOST_ROWS: usize = 12;
 /// About how many seconds the frame time is averaged over.
 const AVERAGED: f64 = 0.5;
 
@@ -48,15 +54,70 @@ pub fn figures(subject: &Subject, time: &FrameTime, is_refining: bool) -> String
 /// The name, triangle and point of what is selected, in lines that are safe for a terminal.
 pub fn selection(show: &Show) -> Option<[String; 3]> {
     let hit = show.selection?;
-    let scene = show.subject.scene()?;
-    let object = scene.objects.get(hit.object)?;
-    let name =
-        if object.name.is_empty() { format!("object {}", hit.object) } else { printable(&object.name) };
-    let part = if object.parts.len() > 1 { format!(" of part {}", hit.part) } else { String::new() };
-    // Five digits of the scene's size, however far it lies from the origin.
-    let decimals = (4.0 - scene.rough_bounds().radius().log10().floor()).clamp(0.0, 15.0) as usize;
-    let [x, y, z] = hit.point.to_array().map(|value| format!("{value:.decimals$}"));
-    Some([name, format!("triangle {}{part}", hit.triangle), format!("at {x} {y} {z}")])
+    let scene = show.scene()?;
+    let part = if scene.objects.get(hit.object)?.parts.len() > 1 {
+        format!(" of part {}", hit.part)
+    } else {
+        String::new()
+    };
+    let [x, y, z] = hit.point.to_array().map(|value| length(value, scene));
+    Some([
+        printable(name_of(scene, hit.object)),
+        format!("triangle {}{part}", hit.triangle),
+        format!("at {x} {y} {z}"),
+    ])
+}
+
+/// With five digits of the scene's size, however far it lies from the origin.
+fn length(value: f64, scene: &Scene) -> String {
+    format!("{value:.*}", (4.0 - scene.rough_bounds().radius().log10().floor()).clamp(0.0, 15.0) as usize)
+}
+
+/// Without zeros at the end.
+fn short_length(value: f64, scene: &Scene) -> f64 {
+    length(value, scene).parse().unwrap_or(value) + 0.0
+}
+
+fn unit(scene: &Scene) -> String {
+    scene.unit.map(|unit| format!(" {}", unit.symbol())).unwrap_or_default()
+}
+
+pub fn size(show: &Show) -> Option<String> {
+    let Subject::Model(scene) = &show.subject else { return None };
+    let [x, y, z] = show.inspection.size.to_array().map(|side| short_length(side, scene));
+    Some(format!("{x} x {y} x {z}{}", unit(scene)))
+}
+
+pub fn measurement(show: &Show) -> Option<String> {
+    let (span, scene) = (show.ruler.as_ref()?.span()?, show.subject.scene()?);
+    let [distance, x, y, z] =
+        [span.length(), span.x, span.y, span.z].map(|side| short_length(side.abs(), scene));
+    Some(format!("distance {distance}{} (x {x}, y {y}, z {z})", unit(scene)))
+}
+
+pub fn section(inspection: &Inspection, scene: &Scene) -> String {
+    inspection.section.map_or("off".into(), |section| {
+        format!("{}={}", section.axis.name(), short_length(section.position_in(scene), scene))
+    })
+}
+
+/// The rows of the tree that are nearest the selected one.
+pub fn tree(show: &Show) -> Vec<String> {
+    let (Inspection { tree, selected, shows_tree: true, .. }, Some(scene)) =
+        (&show.inspection, show.subject.scene())
+    else {
+        return Vec::new();
+    };
+    let first =
+        selected.unwrap_or(0).saturating_sub(MOST_ROWS / 2).min(tree.0.len().saturating_sub(MOST_ROWS));
+    let rows = tree.0.iter().enumerate().skip(first).take(MOST_ROWS).map(|(nth, row)| {
+        let (mark, indent) = (if *selected == Some(nth) { '>' } else { ' ' }, 2 * row.depth.min(8));
+        let state =
+            if tree.objects(nth).all(|object| scene.objects[object].hidden) { " (hidden)" } else { "" };
+        format!("{mark} {:indent$}{:.32}{state}", "", printable(&row.name))
+    });
+    let rest = tree.0.len().saturating_sub(MOST_ROWS);
+    rows.chain((rest > 0).then(|| format!("  and {rest} more"))).collect()
 }
 
 pub fn warnings(warnings: &[String]) -> String {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rastrum_capture::RenderJob;
 use rastrum_math::{DVec2, UVec2, Vec4, vec4};
 use rastrum_scene::{Ground, Highlight, Hit, Scene, Settings, Up};
 use rastrum_window::{Anchor, Button, Event, Frame};
@@ -9,11 +10,13 @@ use rastrum_window::{Anchor, Button, Event, Frame};
 use crate::easel::{Easel, Pose};
 use crate::governor::Effort;
 use crate::guides::Guides;
+use crate::inspection::{Inspect, Inspection};
 use crate::keys::Action;
 use crate::navigation::{Navigation, Vantage};
+use crate::ruler::Ruler;
 use crate::style::{Style, Switch};
 use crate::subject::Subject;
-use crate::{Outcome, hover};
+use crate::{Outcome, hover, overlay, snapshot};
 
 const SELECTED: Vec4 = vec4(1.0, 0.35, 0.02, 0.4);
 /// How far a key turns the camera, as in Blender.
@@ -21,7 +24,11 @@ const TURN_STEP: f64 = 15_f64.to_radians();
 
 pub struct Show {
     pub subject: Subject,
+    /// What was last clicked, while that is selected.
     pub selection: Option<Hit>,
+    pub inspection: Inspection,
+    /// While clicks measure.
+    pub ruler: Option<Ruler>,
     navigation: Navigation,
     /// Made when first needed.
     guides: Option<Guides>,
@@ -38,16 +45,25 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn new(subject: Subject) -> Self {
+    /// `job` says how a model starts.
+    pub fn new(subject: Subject, job: &RenderJob) -> Self {
+        let (mut navigation, mut inspection, mut time) = Default::default();
+        if let Subject::Model(scene) = &subject {
+            (navigation, inspection, time) =
+                (Navigation::new(job), Inspection::new(scene, job.section), job.time);
+            navigation.find_own_camera(scene);
+        }
         Self {
             subject,
             selection: None,
-            navigation: Navigation::default(),
+            inspection,
+            ruler: None,
+            navigation,
             guides: None,
             lowest: None,
             hovered: None,
-            is_playing: true,
-            seconds: 0.0,
+            is_playing: time.is_none(),
+            seconds: time.unwrap_or(0.0),
             last_tick: None,
             is_stale: true,
         }
@@ -57,8 +73,25 @@ impl Show {
     pub fn replace(&mut self, mut scene: Scene) {
         scene.up = self.subject.scene().map_or(scene.up, |old| old.up);
         scene.select_variant(self.subject.scene().and_then(Scene::selected_variant));
+        self.inspection = Inspection::new(&scene, self.inspection.section);
         (self.subject, self.is_stale) = (Subject::Model(scene.into()), true);
         (self.selection, self.hovered, self.guides, self.lowest) = (None, None, None, None);
+    }
+
+    /// What is drawn: the subject's scene, or what a section leaves of it.
+    pub fn scene(&self) -> Option<&Scene> {
+        self.inspection.cut.as_deref().or(self.subject.scene())
+    }
+
+    /// The job that draws the last frame.
+    pub fn snapshot(&self, easel: &Easel) -> Option<RenderJob> {
+        let scene = self.subject.scene()?;
+        Some(RenderJob {
+            section: self.inspection.section,
+            time: self.subject.can_move().then(|| self.subject.time_at(self.seconds)),
+            animation: only_clip(scene).filter(|_| scene.rig.clips.len() > 1).map(|clip| clip.to_string()),
+            ..snapshot::of(scene, easel.pose()?, self.navigation.own_camera())
+        })
     }
 
     pub fn is_moving(&self) -> bool {
@@ -79,6 +112,7 @@ impl Show {
         if std::mem::take(&mut self.is_stale) || self.is_moving() {
             easel.clear();
             self.subject.move_to(self.seconds)?;
+            self.subject.scene().map_or(Ok(()), |scene| self.inspection.cut_again(scene))?;
         }
         let settings = style.applied_to(&self.subject);
         self.navigation.set_ground(settings.ground.is_some());
@@ -93,16 +127,14 @@ impl Show {
             return Ok(());
         };
         let guides = self.guides.get_or_insert_with(|| Guides::new(scene, style.has_grid, style.has_axes));
+        let scene = self.inspection.cut.as_deref().unwrap_or(scene);
         let camera = match own_camera.and_then(|index| scene.cameras.get(index)) {
             Some(own) => own.for_size(frame.size()),
             None => orbit.camera(&scene.rough_bounds().union(guides.lines.rough_bounds())),
         };
+        let selected = self.selection.iter().map(|hit| hit.object).chain(self.inspection.selected_objects());
         let settings = Settings {
-            highlights: self
-                .selection
-                .iter()
-                .map(|hit| Highlight { object: hit.object, color: SELECTED })
-                .collect(),
+            highlights: selected.map(|object| Highlight { object, color: SELECTED }).collect(),
             point_size: match self.subject {
                 Subject::Model(_) if settings.point_size == 1.0 => scene.point_size(frame.size()),
                 _ => settings.point_size * frame.scale() as f32,
@@ -116,7 +148,7 @@ impl Show {
         };
         let (pose, share) =
             (Pose { camera, size: frame.size(), settings, guides: guides.lines.clone() }, || {
-                self.subject.shared()
+                self.inspection.cut.clone().unwrap_or_else(|| self.subject.shared())
             });
         let is_moving = self.is_playing && self.subject.can_move();
         easel.draw(frame, scene, pose, least, (!is_moving).then_some(&share))?;
@@ -126,6 +158,7 @@ impl Show {
             let width = (2.0 * frame.scale()) as usize;
             self.hovered.into_iter().for_each(|id| hover::outline(frame.pixels(), ids, id, width));
         }
+        self.ruler.iter().for_each(|ruler| ruler.draw(frame, &camera));
         for &(tip, name, color) in &guides.tips {
             if let Some(seen) = camera.project(tip, frame.size()) {
                 frame.label(Anchor::At(seen.truncate()), color, name);
@@ -136,11 +169,18 @@ impl Show {
 
     /// Follows the mouse in a window of `size`, and says whether the picture changes.
     pub fn follow(&mut self, event: &Event, easel: &mut Easel, size: UVec2) -> bool {
-        let Some(scene) = self.subject.scene() else { return false };
+        let Some(scene) = self.inspection.cut.as_deref().or(self.subject.scene()) else { return false };
         match *event {
             Event::Hover(at) => at.and_then(|at| hover::id_at(easel.ids(scene)?, at)) != self.hovered,
             Event::Click { button: Button::Left, position } => {
-                self.selection = easel.pick(scene, position);
+                match (easel.pick(scene, position), &mut self.ruler, easel.pose()) {
+                    (Some(hit), Some(ruler), Some(pose)) => ruler.mark(&hit, scene, &pose.camera, pose.size),
+                    (_, Some(_), _) => {}
+                    (hit, None, _) => {
+                        self.selection = hit;
+                        self.inspection.select(hit.map(|hit| hit.object));
+                    }
+                }
                 true
             }
             Event::Click { button: Button::Middle, position } => {
@@ -167,15 +207,20 @@ impl Show {
     pub fn allows(&self, action: Action) -> bool {
         let model = if let Subject::Model(scene) = &self.subject { Some(scene) } else { None };
         match action {
+            Action::NextCamera => model.is_some_and(|scene| !scene.cameras.is_empty()),
+            Action::NextClip => model.is_some_and(|scene| scene.rig.clips.len() > 1),
+            Action::NextVariant => model.is_some_and(|scene| !scene.variants.is_empty()),
+            Action::UpAxis
+            | Action::Reload
+            | Action::Inspect(_)
+            | Action::Measure
+            | Action::Snapshot
+            | Action::Switch(Switch::Outline) => model.is_some(),
             Action::Switch(_)
             | Action::Projection
             | Action::ViewFrom(_)
             | Action::Turn(..)
             | Action::ResetCamera => self.subject.scene().is_some(),
-            Action::NextCamera => model.is_some_and(|scene| !scene.cameras.is_empty()),
-            Action::NextClip => model.is_some_and(|scene| scene.rig.clips.len() > 1),
-            Action::NextVariant => model.is_some_and(|scene| !scene.variants.is_empty()),
-            Action::UpAxis | Action::Reload => model.is_some(),
             Action::Play => self.subject.can_move(),
             _ => true,
         }
@@ -208,8 +253,17 @@ impl Show {
             (Action::UpAxis, Subject::Model(scene)) => {
                 Arc::make_mut(scene).up = if scene.up == Up::Y { Up::Z } else { Up::Y };
                 self.navigation.go_to(Vantage::Home);
-                (self.guides, self.lowest) = (None, None);
+                (self.guides, self.lowest, self.is_stale) = (None, None, true);
             }
+            (Action::Inspect(inspect), Subject::Model(scene)) => {
+                if self.inspection.act(inspect, scene) {
+                    // A fit to what is left would make the view jump.
+                    self.navigation.steer(&self.subject, size, |_| true);
+                    (self.lowest, self.is_stale) = (None, true);
+                }
+                self.selection.take_if(|_| inspect != Inspect::Tree);
+            }
+            (Action::Measure, _) => self.ruler = self.ruler.is_none().then(Ruler::default),
             (Action::NextVariant, Subject::Model(scene)) => {
                 let next = scene.selected_variant().map_or(0, |index| index + 1);
                 Arc::make_mut(scene).select_variant(Some(next));
@@ -227,7 +281,9 @@ impl Show {
                 (self.seconds, self.is_stale) = (0.0, true);
             }
             (Action::Play, _) => self.is_playing ^= true,
-            (Action::Deselect, _) => self.selection = None,
+            (Action::Deselect, _) => {
+                (self.selection, self.inspection.selected, self.ruler) = (None, None, None)
+            }
             _ => {}
         }
     }
@@ -242,6 +298,10 @@ impl Show {
             (Action::Switch(switch), _) => style.describe(switch, &self.subject),
             (Action::Projection, _) => {
                 if self.navigation.is_parallel() { "orthographic" } else { "perspective" }.into()
+            }
+            (Action::Measure, _) => if self.ruler.is_some() { "on" } else { "off" }.into(),
+            (Action::Inspect(Inspect::SectionAxis | Inspect::Slide(_)), Some(scene)) => {
+                overlay::section(&self.inspection, scene)
             }
             (Action::Play, _) => if self.is_playing { "playing" } else { "paused" }.into(),
             (Action::UpAxis, Some(scene)) => format!("{:?}", scene.up),

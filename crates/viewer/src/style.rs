@@ -11,6 +11,7 @@ const TURN_STEP: f64 = 15.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Switch {
     Edges,
+    Outline,
     Grid,
     Axes,
     AntiAliasing,
@@ -32,6 +33,7 @@ pub struct Style {
     pub has_grid: bool,
     pub has_axes: bool,
     has_edges: Option<bool>,
+    has_outline: Option<bool>,
     samples: Option<Samples>,
     shading: Option<Shading>,
     shows_normals: bool,
@@ -56,10 +58,12 @@ impl Style {
     /// The subject's own settings, with the user's changes.
     pub fn applied_to(&self, subject: &Subject) -> Settings {
         let own = subject.stage().map_or(&self.for_models, |stage| &stage.settings).clone();
+        let ink = |has: Option<bool>, own: Option<_>| {
+            has.map_or(own, |has| has.then_some(own.unwrap_or(Settings::EDGE_COLOR)))
+        };
         Settings {
-            edges: self
-                .has_edges
-                .map_or(own.edges, |has| has.then_some(own.edges.unwrap_or(Settings::EDGE_COLOR))),
+            edges: ink(self.has_edges, own.edges),
+            outline: ink(self.has_outline, own.outline),
             samples: self.samples.unwrap_or(own.samples),
             shading: if self.shows_normals { Shading::Normals } else { self.shading.unwrap_or(own.shading) },
             double_sided: self.double_sided.or(own.double_sided),
@@ -90,6 +94,7 @@ impl Style {
                 self.tone_map = Some(after(now.tone_map, &[ToneMap::Neutral, ToneMap::Aces, ToneMap::None]))
             }
             Switch::Edges => self.has_edges = Some(now.edges.is_none()),
+            Switch::Outline => self.has_outline = Some(now.outline.is_none()),
             Switch::Grid => self.has_grid ^= true,
             Switch::Axes => self.has_axes ^= true,
             Switch::AntiAliasing => self.samples = Some(after(now.samples, &[Samples::One, Samples::Four])),
@@ -120,6 +125,7 @@ impl Style {
             Switch::Backdrop => on_if(now.shows_environment),
             Switch::SceneLights => on_if(now.scene_lights),
             Switch::Edges => on_if(now.edges.is_some()),
+            Switch::Outline => on_if(now.outline.is_some()),
             Switch::Grid => on_if(self.has_grid),
             Switch::Axes => on_if(self.has_axes),
             Switch::AntiAliasing => on_if(now.samples != Samples::One),

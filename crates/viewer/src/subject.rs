@@ -45,13 +45,18 @@ impl Subject {
         }
     }
 
-    pub fn move_to(&mut self, seconds: f64) -> Outcome {
-        let can_move = self.can_move();
+    /// A model's animation loops.
+    pub fn time_at(&self, seconds: f64) -> f64 {
         match self {
-            Self::Model(scene) if can_move => {
-                let time = seconds % scene.rig.duration();
-                Arc::make_mut(scene).pose(time);
-            }
+            Self::Model(scene) if seconds > scene.rig.duration() => seconds % scene.rig.duration(),
+            _ => seconds,
+        }
+    }
+
+    pub fn move_to(&mut self, seconds: f64) -> Outcome {
+        let (can_move, time) = (self.can_move(), self.time_at(seconds));
+        match self {
+            Self::Model(scene) if can_move => Arc::make_mut(scene).pose(time),
             Self::Model(_) => {}
             Self::Demo(demo) => demo.update(seconds)?,
         }

@@ -1,26 +1,18 @@
 //! The options that place the camera.
 
-use rastrum_capture::Aim;
+use rastrum_capture::{Aim, Side};
 use rastrum_math::DVec3;
 use rastrum_scene::{Framing, Up, Viewpoint};
 
-use crate::values::{finite, one_of, point, within};
-
-const AXES: &[(&str, Up)] = &[
-    ("x", Up::X),
-    ("y", Up::Y),
-    ("z", Up::Z),
-    ("+x", Up::X),
-    ("+y", Up::Y),
-    ("+z", Up::Z),
-    ("-x", Up::NegX),
-    ("-y", Up::NegY),
-    ("-z", Up::NegZ),
-];
+use crate::values::{AXES, finite, one_of, point, within};
 
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Camera")]
 pub struct Aiming {
+    /// Look from front, back, left, right, top, bottom or iso. Several, with commas, make one sheet
+    #[arg(long, value_name = "SIDE", value_delimiter = ',', ignore_case = true, value_parser = one_of(Side::NAMED))]
+    #[arg(hide_possible_values = true, help_heading = None, conflicts_with_all = ["azimuth", "elevation", "position", "camera"])]
+    view: Vec<Side>,
     /// Degrees round the model, from its front towards the right [default: 35]
     #[arg(long, value_name = "DEGREES", value_parser = finite)]
     azimuth: Option<f64>,
@@ -39,7 +31,7 @@ pub struct Aiming {
     #[arg(long, value_name = "N|NAME")]
     #[arg(conflicts_with_all = ["azimuth", "elevation", "position", "target", "orthographic", "fov", "margin"])]
     pub camera: Option<String>,
-    /// Project in parallel, without perspective
+    /// Project in parallel, without perspective, as --view does unless --fov is given
     #[arg(long)]
     orthographic: bool,
     /// The vertical field of view [default: 30]
@@ -48,14 +40,14 @@ pub struct Aiming {
     /// The fraction of the picture that stays empty at each edge [default: 0.04, or 0.12 with --ground]
     #[arg(long, value_name = "FRACTION", value_parser = within(-10.0..=0.49))]
     margin: Option<f64>,
-    /// The axis that points up [default: z for STL, y for the rest]
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = one_of(AXES))]
+    /// The axis that points up, such as z or -y [default: z for STL and 3MF, y for the rest]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = one_of(AXES), hide_possible_values = true)]
     pub up: Option<Up>,
 }
 
 impl Aiming {
     pub fn viewpoint(&self) -> Viewpoint {
-        let default = Viewpoint::default();
+        let default = self.view.first().map_or(Viewpoint::default(), |side| side.viewpoint());
         Viewpoint {
             azimuth: self.azimuth.map_or(default.azimuth, f64::to_radians),
             elevation: self.elevation.map_or(default.elevation, f64::to_radians),
@@ -66,6 +58,11 @@ impl Aiming {
         match (&self.camera, self.position) {
             (Some(camera), _) => Aim::Own(camera.clone()),
             (None, Some(eye)) => Aim::From { eye, target: self.target },
+            (None, None) if !self.view.is_empty() => {
+                let firsts =
+                    self.view.iter().enumerate().filter(|&(nth, side)| !self.view[..nth].contains(side));
+                Aim::Sides(firsts.map(|(_, &side)| side).collect())
+            }
             (None, None) if self.azimuth.or(self.elevation).is_none() => Aim::Best,
             (None, None) => Aim::Around(vec![self.viewpoint()]),
         }
@@ -75,7 +72,7 @@ impl Aiming {
         let default = Framing::default();
         Framing {
             fov_y: self.fov.map_or(default.fov_y, f64::to_radians),
-            orthographic: self.orthographic,
+            orthographic: self.orthographic || (!self.view.is_empty() && self.fov.is_none()),
             margin: self.margin.unwrap_or(if has_ground { Framing::GROUND_MARGIN } else { default.margin }),
         }
     }

@@ -84,13 +84,15 @@ impl Resolver for Folder {
             return Err(io::Error::other(OUTSIDE));
         }
         match fs::metadata(&real) {
-            Ok(metadata) if metadata.is_file() => Ok(Entry { path: real, size: metadata.len() }),
+            Ok(metadata) if metadata.is_file() => {
+                self.inputs.add(&real);
+                Ok(Entry { path: real, size: metadata.len() })
+            }
             _ => Err(io::Error::other("is not a regular file")),
         }
     }
 
     fn read(&mut self, entry: &Entry) -> io::Result<Vec<u8>> {
-        self.inputs.add(&entry.path);
         Ok(Source::File(&entry.path, usize::try_from(entry.size).unwrap_or(usize::MAX)).all()?.into_owned())
     }
 }

@@ -64,8 +64,21 @@ impl Animation {
         inputs: &Inputs,
         draw: impl FnMut(u32, &mut [u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let path = path.as_ref();
-        let (format, mut file) = (AnimationFormat::of_path(path)?, OutputFile::create(path, inputs)?);
+        self.save_as(AnimationFormat::of_path(&path)?, path.as_ref(), inputs, draw)
+    }
+
+    /// As [`Self::save`], whatever the extension.
+    ///
+    /// # Errors
+    /// Those of [`Self::save`].
+    pub fn save_as<E: From<Error>>(
+        &self,
+        format: AnimationFormat,
+        path: &Path,
+        inputs: &Inputs,
+        draw: impl FnMut(u32, &mut [u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut file = OutputFile::create(path, inputs)?;
         self.write(format, &mut file, &|cause| cause.in_file(path), draw)?;
         Ok(file.finish()?)
     }

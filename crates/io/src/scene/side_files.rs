@@ -38,8 +38,8 @@ fn skim(path: &Path, options: &LoadOptions) -> Result<Option<Inputs>, Cause> {
     let source = Source::open(path, &mut loader.budget)?;
     let start = identity::start(source)?;
     match options.format.map_or_else(|| identity::format(&start, source.len(), Some(path)), Ok)? {
-        _ if start.starts_with(identity::GZIP) => return Ok(None),
         Format::Stl | Format::ThreeMf => {}
+        _ if start.starts_with(identity::GZIP) => return Ok(None),
         Format::Ply => {
             let header = String::from_utf8_lossy(&start).to_lowercase();
             if header.contains("texture") || !header.contains("end_header") {

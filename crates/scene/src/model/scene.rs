@@ -93,6 +93,11 @@ pub enum Up {
 }
 
 impl Up {
+    /// Its name in small letters, such as `z` or `-x`.
+    pub fn name(self) -> &'static str {
+        ["x", "y", "z", "-x", "-y", "-z"][self as usize]
+    }
+
     /// The axis as a unit vector.
     pub fn vector(self) -> DVec3 {
         match self {

@@ -65,7 +65,7 @@ impl Cost {
         let (to_clip, random) = (camera.to_clip(size), RandomState::new());
         let (mut steps, mut covered, mut tiles, mut looks) = (0.0, 0.0, 0.0, 0_u64);
         let (mut next, mut parts, mut has_glass) = (random.hash_one(()) % stride, 0, false);
-        let (mut shared_bytes, mut known) = (0, HashSet::new());
+        let (mut shared_bytes, mut line_bytes, mut known) = (0, 0, HashSet::new());
         for (_, object) in scene.shown() {
             for part in &object.parts {
                 let Some((geometry, material)) =
@@ -77,8 +77,11 @@ impl Cost {
                 let copies = usize::from(material.double_sided && !mesh.normals.is_empty())
                     + 6 * usize::from(material.needs_tangents() && mesh.tangents.is_empty());
                 if known.insert((part.mesh, copies)) {
-                    shared_bytes += (copies * geometry.bytes() + 16 * mesh.primitive_count()) as u64;
+                    let each = 16 + if settings.outline.is_some() { 96 } else { 0 };
+                    shared_bytes += (copies * geometry.bytes() + each * mesh.primitive_count()) as u64;
                 }
+                // About a quarter of a rough surface's edges are on its silhouette.
+                line_bytes += settings.outline.map_or(0, |_| 4096 + 8 * mesh.primitive_count() as u64);
                 (parts, has_glass) = (parts + 1, has_glass | is_glass);
                 let each = if material.alpha_mode != AlphaMode::Opaque || is_glass { shading } else { 1.0 };
                 let to_clip = (to_clip * DMat4::from(object.transform)).as_mat4();
@@ -109,6 +112,7 @@ impl Cost {
             work: (steps + covered.min(pixels.min(MOST_PIXELS).into()) * f64::from(shading)) as u64,
             frame_bytes: buffers as u64
                 + (12.0 * tiles) as u64
+                + line_bytes
                 + 2048 * parts
                 + 512 * scene.materials.len() as u64,
             shared_bytes,

@@ -69,7 +69,7 @@ impl From<DecodeError> for Error {
     }
 }
 
-fn check_time(cancel: &Cancel) -> Result<(), Error> {
+pub(crate) fn check_time(cancel: &Cancel) -> Result<(), Error> {
     if cancel.is_cancelled() { Err(rastrum_raster::Error::Cancelled.into()) } else { Ok(()) }
 }
 

@@ -145,20 +145,22 @@ pub struct Settings {
     pub samples: Samples,
     /// The sRGB colour in which the edges of triangles are drawn, if they are.
     pub edges: Option<[u8; 3]>,
+    /// The sRGB colour in which silhouettes, creases and borders are drawn, if they are.
+    pub outline: Option<[u8; 3]>,
     /// Shows or culls all back faces, whatever the materials say.
     pub double_sided: Option<bool>,
     /// Filters all textures alike, whatever the materials say.
     pub texture_filter: Option<TextureFilter>,
     /// The side of a point, in pixels.
     pub point_size: f32,
-    /// The width of lines and edges, in pixels.
+    /// The width of lines, edges and outlines, in pixels.
     pub line_width: f32,
     /// Objects to mark. If one is listed twice, the first entry counts.
     pub highlights: Vec<Highlight>,
 }
 
 impl Settings {
-    /// A colour for [`Self::edges`] that shows on most models.
+    /// A colour for [`Self::edges`] and [`Self::outline`] that shows on most models.
     pub const EDGE_COLOR: [u8; 3] = [0x14, 0x18, 0x1d];
 }
 
@@ -179,6 +181,7 @@ impl Default for Settings {
             background: [0x33, 0x40, 0x4d, 0xff],
             samples: Samples::Four,
             edges: None,
+            outline: None,
             double_sided: None,
             texture_filter: None,
             point_size: 1.0,

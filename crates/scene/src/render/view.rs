@@ -81,6 +81,15 @@ impl View {
         self.camera.forward().dot(point - self.eye)
     }
 
+    /// The eye in the space that `to_world` places: a point, or with a `w` of 0 the direction of a parallel camera.
+    pub fn eye_in(&self, to_world: &DAffine3) -> Vec4 {
+        match self.camera.projection.is_parallel() {
+            true => (to_world.matrix3.inverse() * -self.camera.forward()).normalize().extend(0.0),
+            false => to_world.inverse().transform_point3(self.eye).extend(1.0),
+        }
+        .as_vec4()
+    }
+
     /// What the stock shaders need to draw `part` in `material`. Clusters that face away are skipped if `culls_back`.
     pub fn surface<'a>(
         &self,
@@ -95,11 +104,7 @@ impl View {
         let linear = to_world.matrix3;
         let to_clip = (self.to_reversed_clip * DMat4::from(to_world)).as_mat4();
         let culler = part.geometry.clusters().map(|clusters| {
-            let eye = match self.camera.projection.is_parallel() {
-                true => (linear.inverse() * -self.camera.forward()).normalize().extend(0.0),
-                false => to_world.inverse().transform_point3(self.eye).extend(1.0),
-            };
-            Culler::new(clusters, &(self.widening * to_clip), culls_back.then_some(eye.as_vec4()))
+            Culler::new(clusters, &(self.widening * to_clip), culls_back.then(|| self.eye_in(&to_world)))
         });
         let has_facing = part.has_faces() || !mesh.normals.is_empty();
         Surface {

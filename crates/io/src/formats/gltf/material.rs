@@ -35,10 +35,10 @@ impl Materials {
             uv_sets.push([0, 1].map(|slot| maps.uv_sets[slot].unwrap_or(slot)));
         }
         let mut primitives = source.document.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        if primitives.any(|primitive| primitive.material.is_none()) {
-            scene.add_material(default_material());
-        }
         scene.images = textures.images;
+        if primitives.any(|primitive| primitive.material.is_none()) {
+            loader.default_material = Some(scene.add_material(default_material()));
+        }
         Ok(Self(uv_sets))
     }
 

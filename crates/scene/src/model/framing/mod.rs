@@ -4,8 +4,6 @@ mod frustum_fit;
 mod support;
 mod viewpoint;
 
-use std::f64::consts::TAU;
-
 use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, LinearMap, Projection, UVec2, Vec3, dvec2};
 use rastrum_mesh::Topology;
 use rayon::prelude::*;
@@ -162,11 +160,7 @@ impl Scene {
                 mesh.topology != Topology::Triangles || mesh.triangles().any(faces_eye)
             })
         };
-        let Viewpoint { azimuth, elevation } = Viewpoint::default();
-        let corners = [elevation, -elevation].into_iter().flat_map(|elevation| {
-            [0.0, 0.5, 0.75, 0.25].map(|turns| Viewpoint { azimuth: azimuth + turns * TAU, elevation })
-        });
-        { corners }.find(shows).unwrap_or_default()
+        Viewpoint::corners().find(shows).unwrap_or_default()
     }
 
     /// The height, along [`Self::up`], of the lowest vertex that is drawn.

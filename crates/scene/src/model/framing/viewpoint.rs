@@ -27,6 +27,14 @@ impl Viewpoint {
         Self { azimuth: azimuth.to_radians(), elevation: elevation.to_radians() }
     }
 
+    /// The default, and the seven three-quarter views like it: first those from above.
+    pub fn corners() -> impl Iterator<Item = Self> {
+        let Self { azimuth, elevation } = Self::default();
+        [elevation, -elevation].into_iter().flat_map(move |elevation| {
+            [0.0, 0.5, 0.75, 0.25].map(|turns| Self { azimuth: azimuth + turns * TAU, elevation })
+        })
+    }
+
     /// `count` equal steps of a whole turn, from here on.
     pub fn turntable(self, count: usize) -> Vec<Self> {
         let step = |nth| Self { azimuth: self.azimuth + TAU * nth as f64 / count as f64, ..self };

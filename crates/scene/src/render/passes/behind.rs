@@ -60,6 +60,7 @@ impl Renderer {
             let (surface, state) = match item {
                 Item::Part(part) => painter.part(part),
                 Item::Edges(part) => painter.edges(part),
+                Item::Outline(part, lines) => painter.outline(part, lines),
                 Item::Own(draw, Phase::Opaque) if draw.current_state().viewport.is_none() => {
                     let viewport = Viewport::new(-stage.origin.x, -stage.origin.y, whole.x, whole.y);
                     draws.push(

@@ -28,6 +28,8 @@ enum Rank {
 pub(super) enum Item<'a> {
     Part(&'a DrawPart<'a>),
     Edges(&'a DrawPart<'a>),
+    /// Some of the lines of a part's outline.
+    Outline(&'a DrawPart<'a>, &'a Mesh),
     Own(&'a Draw<'a>, Phase),
 }
 
@@ -38,28 +40,35 @@ pub(super) struct Painter<'a> {
     /// Whether the backdrop already shows the parts that can be traced.
     is_traced: bool,
     edges: Option<BoundMaterial<'a>>,
+    outline: Option<BoundMaterial<'a>>,
+    /// With an outline: one for each part.
+    silhouettes: Vec<Mesh>,
     main_light: Vec3,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(list: &'a DrawList<'a>, view: &'a View, stage: &'a Stage<'a>, is_traced: bool) -> Self {
         let settings = list.settings;
-        let edges = settings
-            .edges
-            .map(|[red, green, blue]| color_from_bytes([red, green, blue, 255], list.is_linear()));
+        let ink = |[red, green, blue]: [u8; 3]| {
+            BoundMaterial::plain(color_from_bytes([red, green, blue, 255], list.is_linear()))
+        };
+        let (edges, outline) = (settings.edges.map(ink), settings.outline.map(ink));
+        let silhouette = |part: &DrawPart| part.geometry.outline().silhouette(view.eye_in(part.to_world()));
+        let silhouettes =
+            outline.as_ref().map_or(Vec::new(), |_| list.parts.par_iter().map(silhouette).collect());
         let main_light = if settings.shading == Shading::HalfLambert {
             settings.main_light(list.scene, &view.camera)
         } else {
             Vec3::ZERO
         };
-        Self { list, view, stage, is_traced, edges: edges.map(BoundMaterial::plain), main_light }
+        Self { list, view, stage, is_traced, edges, outline, silhouettes, main_light }
     }
 
     pub fn draws(&'a self, backdrop: Option<Draw<'a>>) -> Vec<Draw<'a>> {
         let mut draws = Vec::from_iter(backdrop);
         // What was traced need only hide the rest.
         if !self.is_traced
-            || self.edges.is_some()
+            || self.has_lines()
             || !self.list.own_draws.is_empty()
             || !self.list.parts.iter().all(|part| self.list.is_traced(part))
         {
@@ -71,7 +80,7 @@ impl<'a> Painter<'a> {
     }
 
     /// All that there is to draw, in order.
-    pub fn items(&self) -> Vec<Item<'a>> {
+    pub fn items(&'a self) -> Vec<Item<'a>> {
         let list = self.list;
         let mut items = Vec::with_capacity(list.parts.len() + list.own_draws.len());
         for part in &list.parts {
@@ -83,7 +92,15 @@ impl<'a> Painter<'a> {
                 }
                 (Some(_), _) => (Rank::Blended, -part.distance, Item::Part(part)),
             });
-            items.extend(self.has_edges(part).then_some((Rank::Opaque, 0.0, Item::Edges(part))));
+            if self.edges.is_some() && takes_lines(part) {
+                items.push((Rank::Opaque, 0.0, Item::Edges(part)));
+            }
+        }
+        for (part, silhouette) in
+            list.parts.iter().zip(&self.silhouettes).filter(|(part, _)| takes_lines(part))
+        {
+            let lines = [&part.geometry.outline().sharp, silhouette];
+            items.extend(lines.map(|lines| (Rank::Opaque, 0.0, Item::Outline(part, lines))));
         }
         items.extend(list.own_draws.iter().map(|(phase, draw)| match *phase {
             Phase::Opaque => (Rank::OwnOpaque, 0.0, Item::Own(draw, *phase)),
@@ -96,8 +113,8 @@ impl<'a> Painter<'a> {
         items.into_iter().map(|(.., item)| item).collect()
     }
 
-    fn has_edges(&self, part: &DrawPart) -> bool {
-        self.edges.is_some() && part.has_faces() && part.object().is_some()
+    fn has_lines(&self) -> bool {
+        self.edges.is_some() || self.outline.is_some()
     }
 
     /// The draws of one item. For a part that is sorted whole, its back faces come first.
@@ -105,6 +122,7 @@ impl<'a> Painter<'a> {
         let (surface, mut state) = match item {
             Item::Part(part) => self.part(part),
             Item::Edges(part) => self.edges(part),
+            Item::Outline(part, lines) => self.outline(part, lines),
             Item::Own(draw, phase) => {
                 let state = *draw.current_state();
                 let is_over = matches!(
@@ -150,28 +168,29 @@ impl<'a> Painter<'a> {
 
     pub fn part(&self, part: &DrawPart<'a>) -> (Surface<'a>, State) {
         let mut state = part.state;
-        if self.has_edges(part) {
-            // Bias faces by their slope across an edge's width, so that edges win the depth test.
-            state.depth_bias =
-                DepthBias { constant: 16.0, slope_scale: state.line_width / 2.0 + 0.5, clamp: 0.0 };
+        if self.has_lines() && takes_lines(part) {
+            // Bias faces by their slope across a line's width, so that lines win the depth test. Behind its
+            // silhouette, a round surface has risen twice as far as its slope says.
+            let reach = if self.outline.is_some() { state.line_width } else { state.line_width / 2.0 };
+            state.depth_bias = DepthBias { constant: 16.0, slope_scale: reach + 0.5, clamp: 0.0 };
         }
         (self.view.surface(part, &self.list.materials[part.bound], part.culls_back()), state)
     }
 
     pub fn edges(&'a self, part: &DrawPart<'a>) -> (Surface<'a>, State) {
-        let surface = self.view.surface(
-            part,
-            self.edges.as_ref().expect("only then are edges listed"),
-            part.culls_back(),
-        );
-        let state = State {
-            polygon_mode: PolygonMode::Line,
-            blend: None,
-            sort_fragments: false,
-            depth_write: true,
-            front_wins: false,
-            ..part.state
-        };
+        let (surface, state) = self.lines(part, self.edges.as_ref());
+        (surface, State { polygon_mode: PolygonMode::Line, ..state })
+    }
+
+    pub fn outline(&'a self, part: &DrawPart<'a>, lines: &'a Mesh) -> (Surface<'a>, State) {
+        let (surface, state) = self.lines(part, self.outline.as_ref());
+        (Surface { mesh: lines, culler: None, ..surface }, state)
+    }
+
+    fn lines(&self, part: &DrawPart<'a>, ink: Option<&'a BoundMaterial<'a>>) -> (Surface<'a>, State) {
+        let surface = self.view.surface(part, ink.expect("only then are lines listed"), part.culls_back());
+        let state =
+            State { blend: None, sort_fragments: false, depth_write: true, front_wins: false, ..part.state };
         (Surface { highlight: Vec4::ZERO, ..surface }, state)
     }
 
@@ -183,6 +202,10 @@ impl<'a> Painter<'a> {
             _ => stock_draw(Classic { surface, light: self.main_light }, surface.mesh, state),
         }
     }
+}
+
+fn takes_lines(part: &DrawPart) -> bool {
+    part.has_faces() && part.object().is_some()
 }
 
 /// A draw with one of the stock shaders, which project to reversed depth themselves.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rastrum_math::{Allowance, DVec3, Reservation};
-use rastrum_mesh::{Mesh, Topology};
+use rastrum_mesh::{Mesh, Outline, Topology};
 use rayon::prelude::*;
 
 use super::clusters::Cluster;
@@ -24,6 +24,9 @@ const LEAST_CLUSTERED: usize = 2048;
 /// Triangles for each cell of a side of the grid. The stand-in of a ball has nine.
 const LEAST_FOR_PROXY: usize = 24;
 
+/// Just short of the bend at a chamfer of 30°.
+const CREASE_ANGLE: f32 = 29_f32.to_radians();
+
 #[derive(Default)]
 struct PreparedMesh {
     clusters: OnceLock<Vec<Cluster>>,
@@ -33,6 +36,7 @@ struct PreparedMesh {
     turned: OnceLock<Option<Box<Mesh>>>,
     /// For one side and for two, and each set of texture coordinates: a copy with tangents, unless it can have none.
     with_tangents: [[OnceLock<Option<Box<Mesh>>>; 2]; 2],
+    outline: OnceLock<Outline>,
     leaves: OnceLock<Vec<Leaf>>,
     tree_room: OnceLock<Reservation>,
     /// With 1, 2, 4 and so on cells along the longest side.
@@ -79,6 +83,12 @@ impl Geometry {
         material.shading == Shading::Pbr
             && material.source.needs_tangents()
             && (self.mesh().tangents.is_empty() || self.mesh().normals.is_empty())
+    }
+
+    pub(in crate::render) fn outline(&self) -> &Outline {
+        // The rasterizer reports a mesh that is not valid.
+        let make = || self.mesh().validate().map(|()| self.mesh().outline(CREASE_ANGLE)).unwrap_or_default();
+        self.prepared.get::<PreparedMesh>().outline.get_or_init(make)
     }
 
     /// The triangles of each leaf of its tree, or nothing if the mesh is too large for a copy.
