@@ -138,7 +138,8 @@ impl Generate {
         }
         let warnings = if matches!(format, Format::Glb | Format::Gltf | Format::ThreeMf) {
             // As the other formats are drawn, so that an open shape shows from both sides.
-            let material = Material { double_sided: true, ..Material::default() };
+            let own = Material { double_sided: true, ..Material::default() };
+            let material = if format == Format::ThreeMf { rastrum_io::plain_material() } else { own };
             let mut scene = Scene::default();
             scene.up = format.up().unwrap_or_default();
             let (mesh, material) = (scene.add_mesh(mesh), scene.add_material(material));

@@ -32,7 +32,7 @@ pub use formats::{PlacedMesh, encode_mesh, read_meshes, write_mesh};
 pub use input::read_text;
 pub use limits::{Limit, Limits};
 #[cfg(feature = "scene")]
-pub use loading::{EncodedImage, Entry, MemoryFiles, Resolver};
+pub use loading::{EncodedImage, Entry, MemoryFiles, Resolver, plain_material};
 pub use output::{Inputs, OutputFile, folder_of, is_standard_stream};
 #[cfg(feature = "pictures")]
 pub use pictures::{

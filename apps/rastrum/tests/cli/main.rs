@@ -3,8 +3,10 @@
 mod bounds;
 mod data_sets;
 mod files;
+mod libraries;
 mod light;
 mod mesh;
+mod parts;
 mod pictures;
 mod support;
 #[cfg(target_os = "linux")]

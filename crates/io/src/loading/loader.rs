@@ -14,7 +14,7 @@ use crate::limits::Budget;
 use crate::{Cause, Limit, Limits};
 
 /// The material of a surface of which the file says nothing: light grey, slightly glossy plastic.
-pub(crate) fn plain_material() -> Material {
+pub fn plain_material() -> Material {
     Material {
         base_color: vec4(0.6, 0.6, 0.6, 1.0),
         roughness: 0.5,

@@ -11,5 +11,6 @@ pub use encoded_image::EncodedImage;
 #[cfg(feature = "basis")]
 pub(crate) use encoded_image::guarded;
 pub(crate) use folder::Folder;
-pub(crate) use loader::{Loader, plain_material};
+pub(crate) use loader::Loader;
+pub use loader::plain_material;
 pub use resolver::{Entry, MemoryFiles, Resolver};

@@ -30,7 +30,7 @@ pub struct Info {
     pub units: Option<&'static str>,
     /// The area of the triangles.
     pub area: f64,
-    /// Whether they enclose a volume: see [`Mesh::is_closed`].
+    /// Whether they enclose a volume: see [`Mesh::is_closed`]. Gaps of a millionth of the size do not count.
     pub closed: bool,
     /// That volume. Where solids overlap, each counts in full.
     pub volume: Option<f64>,

@@ -16,7 +16,7 @@ pub(super) fn of(scene: &Scene) -> (f64, Option<f64>) {
     for (_, object) in scene.shown() {
         let (own_area, own_volume) = *shapes.entry(&object.parts).or_insert_with(|| {
             let mesh = joined(scene, [(object, DAffine3::IDENTITY)]);
-            (mesh.area(), mesh.is_closed().then(|| mesh.volume().abs()))
+            (mesh.area(), volume_of(mesh))
         });
         let linear = object.transform.matrix3;
         let (metric, growth) = (linear.transpose() * linear, linear.determinant().abs());
@@ -38,11 +38,20 @@ pub(super) fn of(scene: &Scene) -> (f64, Option<f64>) {
         2.. if triangles.sum::<usize>() <= MOST_JOINED => {
             let to_near = DAffine3::from_translation(DVec3::ZERO - open[0].transform.translation);
             let mesh = joined(scene, open.iter().map(|&object| (object, to_near * object.transform)));
-            mesh.is_closed().then(|| mesh.volume().abs() + volume.unwrap_or(0.0))
+            volume_of(mesh).map(|joined| joined + volume.unwrap_or(0.0))
         }
         _ => None,
     };
     (area, volume)
+}
+
+/// `None` if the mesh is open, even once the gaps that rounding leaves are closed.
+fn volume_of(mut mesh: Mesh) -> Option<f64> {
+    if !mesh.is_closed() {
+        mesh.weld_positions(1e-6 * mesh.bounds().radius() as f32);
+        mesh.is_closed().then_some(())?;
+    }
+    Some(mesh.volume().abs())
 }
 
 fn meshes<'a>(scene: &'a Scene, object: &'a Object) -> impl Iterator<Item = &'a Mesh> {

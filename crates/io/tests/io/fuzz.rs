@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 
 use rastrum_io::{Format, Limits, LoadOptions, Loaded, encode, load_bytes};
-use rastrum_scene::{Framing, Quality, Renderer, Scene, Settings};
+use rastrum_scene::{Framing, Quality, Renderer, Scene, Section, Settings, Up};
 
 /// Numbers at the edges of the types that parsers use.
 const NUMBERS: &[&str] = &[
@@ -120,15 +120,21 @@ fn check(scene: &Scene, case: u64) {
         }
     }
     let quality = [Quality::High, Quality::Standard, Quality::Standard].get(case as usize % 16).copied();
-    let (settings, size) =
-        (Settings { quality: quality.unwrap_or(Quality::Draft), ..Settings::default() }, [8, 8].into());
+    let (quality, outline) = (quality.unwrap_or(Quality::Draft), case.is_multiple_of(3).then_some([0; 3]));
+    let (settings, size) = (Settings { quality, outline, ..Settings::default() }, [8, 8].into());
+    if case.is_multiple_of(5) {
+        scene.clone().cut(Section { axis: Up::X, position: None }, &Default::default()).unwrap();
+    }
     let fitted = scene.frame(scene.best_viewpoint(), &Framing::default(), size);
     for camera in scene.cameras.iter().take(1).map(|own| own.for_size(size)).chain([fitted]) {
         let drawn = Renderer::new().picture(scene, &camera, &settings, size);
         assert!(matches!(drawn, Ok(_) | Err(rastrum_scene::Error::Camera)), "{drawn:?}");
     }
-    let (format, mut file) =
-        ([Format::Glb, Format::Obj, Format::Glb, Format::Ply, Format::Stl][case as usize % 5], Vec::new());
+    let (format, mut file) = (
+        [Format::Glb, Format::Obj, Format::Glb, Format::Ply, Format::Stl, Format::ThreeMf]
+            [case as usize / 2 % 6],
+        Vec::new(),
+    );
     if encode(scene, format, "case", &mut file).is_ok() {
         unless_refused(load_bytes(&file, format, &small_limits()));
     }

@@ -57,12 +57,12 @@ fn random_scene(random: &mut Rng) -> Scene {
 
 #[test]
 fn a_picture_survives_each_format_or_a_warning_names_the_loss() {
-    let (mut silent, folder) = ([0; 4], folder_with(&[]));
+    let (mut silent, folder) = ([0; 5], folder_with(&[]));
     for seed in 0..150 {
         let scene = random_scene(&mut Rng::with_seed(seed));
         let (first, expected) = (folder.path().join("first.glb"), picture(&scene));
         assert_eq!(lines(&save(&scene, &first, &Inputs::default()).unwrap()), "");
-        for (name, silent) in ["m.gltf", "m.obj", "m.ply", "m.stl"].into_iter().zip(&mut silent) {
+        for (name, silent) in ["m.gltf", "m.obj", "m.ply", "m.stl", "m.3mf"].into_iter().zip(&mut silent) {
             let path = folder.path().join(name);
             if convert(&first, &path, &LoadOptions::default()).unwrap().writing.is_empty() {
                 let found = picture(&load(path, &LoadOptions::default()).unwrap().scene);
@@ -72,7 +72,7 @@ fn a_picture_survives_each_format_or_a_warning_names_the_loss() {
             }
         }
     }
-    assert!(silent[0] == 150 && silent[1] > 50 && silent[2] > 10, "{silent:?}");
+    assert!(silent[0] == 150 && silent[1] > 50 && silent[2] > 10 && silent[4] > 5, "{silent:?}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod builder;
 mod checks;
+mod cuts_and_outlines;
 mod moving;
 mod operations;
 mod polygons;

@@ -77,7 +77,7 @@ impl Cost {
                 let copies = usize::from(material.double_sided && !mesh.normals.is_empty())
                     + 6 * usize::from(material.needs_tangents() && mesh.tangents.is_empty());
                 if known.insert((part.mesh, copies)) {
-                    let each = 16 + if settings.outline.is_some() { 96 } else { 0 };
+                    let each = 16 + if settings.outline.is_some() { 160 } else { 0 };
                     shared_bytes += (copies * geometry.bytes() + each * mesh.primitive_count()) as u64;
                 }
                 // About a quarter of a rough surface's edges are on its silhouette.

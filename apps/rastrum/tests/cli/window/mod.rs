@@ -5,6 +5,7 @@ mod desktop;
 mod drop;
 mod files;
 mod gallery;
+mod inspecting;
 mod keys;
 mod lifetime;
 mod mouse;

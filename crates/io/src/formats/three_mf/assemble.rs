@@ -65,10 +65,17 @@ pub(crate) fn read(file: &[u8], plate: Option<u32>, loader: &mut Loader) -> Resu
         let object = document.objects.get(&id).ok_or_else(missing)?;
         let own_name = Some(&object.name).filter(|name| !name.is_empty()).cloned();
         let name = settings.name.or(own_name).unwrap_or_default();
-        for component in object.components.iter().rev() {
+        let (first, mut uses) = (open.len(), HashMap::<u32, usize>::new());
+        for component in &object.components {
             loader.budget.spend(Limit::Instances, 1)?;
             loader.budget.memory.grow(name.len() as u64)?;
-            let own = project.parts.get(&(item, component.id)).cloned().unwrap_or_default();
+            let nth = *uses.entry(component.id).and_modify(|count| *count += 1).or_default();
+            let own = project
+                .parts
+                .get(&(item, component.id))
+                .and_then(|all| all.get(nth))
+                .cloned()
+                .unwrap_or_default();
             let path = path_of(component, &path);
             let is_named = documents
                 .get(&path)
@@ -87,6 +94,7 @@ pub(crate) fn read(file: &[u8], plate: Option<u32>, loader: &mut Loader) -> Resu
                 });
             }
         }
+        open[first..].reverse();
         if object.triangles.is_empty() {
             continue;
         }

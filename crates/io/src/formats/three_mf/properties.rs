@@ -70,7 +70,12 @@ impl Resources {
         budget.memory.grow(64)?;
         let color = |name| tag.text(name).as_deref().and_then(color).ok_or_else(|| tag.lacks(name));
         let entry = match tag.name() {
-            b"base" => Entry::Base(tag.text("name").unwrap_or_default(), color("displaycolor")?),
+            b"base" => {
+                // SolidWorks writes an alpha of 0 for opaque, and nobody means a part that cannot be seen.
+                let color = color("displaycolor")
+                    .map(|color| if color.w == 0.0 { color.with_w(1.0) } else { color })?;
+                Entry::Base(tag.text("name").unwrap_or_default(), color)
+            }
             b"color" => Entry::Color(color("color")?),
             b"tex2coord" => Entry::Uv(Vec2::new(tag.required("u")?, 1.0 - tag.required::<f32>("v")?)),
             b"composite" => Entry::Composite(tag.numbers("values")?),

@@ -17,8 +17,8 @@ pub(super) struct Project {
     /// The colour of each filament.
     pub filaments: Vec<Option<Vec4>>,
     pub objects: HashMap<u32, Settings>,
-    /// By the ids of an object and its component.
-    pub parts: HashMap<(u32, u32), Settings>,
+    /// By the ids of an object and its component, for each time that it has that component.
+    pub parts: HashMap<(u32, u32), Vec<Settings>>,
     /// By object: the runs of its triangles that are parts, in order.
     pub volumes: HashMap<u32, Vec<(RangeInclusive<usize>, Settings)>>,
     /// What is on each: an object's id, and which of its items in the build.
@@ -101,7 +101,10 @@ impl Project {
                 b"part" => {
                     let id = tag.required("id")?;
                     let is_unprinted = tag.text("subtype").is_some_and(|kind| is_unprinted(&kind));
-                    self.parts.insert((object, id), Settings { is_unprinted, ..Settings::default() });
+                    self.parts
+                        .entry((object, id))
+                        .or_default()
+                        .push(Settings { is_unprinted, ..Settings::default() });
                     topic = Topic::Part(id);
                 }
                 b"volume" => {
@@ -120,7 +123,9 @@ impl Project {
                             self.note_instance(&key, value.parse().ok());
                             None
                         }
-                        Topic::Part(id) if depth > 2 => self.parts.get_mut(&(object, id)),
+                        Topic::Part(id) if depth > 2 => {
+                            self.parts.get_mut(&(object, id)).and_then(|all| all.last_mut())
+                        }
                         Topic::Volume if depth > 2 => {
                             self.volumes.get_mut(&object).and_then(|all| Some(&mut all.last_mut()?.1))
                         }

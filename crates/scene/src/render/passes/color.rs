@@ -5,6 +5,7 @@ use rastrum_mesh::Mesh;
 use rastrum_raster::{BlendState, CullMode, DepthBias, Draw, PolygonMode, Shader, State};
 use rayon::prelude::*;
 
+use super::outline::Outlined;
 use crate::render::draw_list::PER_TASK;
 use crate::render::materials::{BoundMaterial, Classic, Pbr, Stage, Surface, color_from_bytes};
 use crate::render::view::View;
@@ -28,7 +29,7 @@ enum Rank {
 pub(super) enum Item<'a> {
     Part(&'a DrawPart<'a>),
     Edges(&'a DrawPart<'a>),
-    /// Some of the lines of a part's outline.
+    /// Some of the lines of an object's outline.
     Outline(&'a DrawPart<'a>, &'a Mesh),
     Own(&'a Draw<'a>, Phase),
 }
@@ -41,8 +42,7 @@ pub(super) struct Painter<'a> {
     is_traced: bool,
     edges: Option<BoundMaterial<'a>>,
     outline: Option<BoundMaterial<'a>>,
-    /// With an outline: one for each part.
-    silhouettes: Vec<Mesh>,
+    outlined: Vec<Outlined<'a>>,
     main_light: Vec3,
 }
 
@@ -53,15 +53,13 @@ impl<'a> Painter<'a> {
             BoundMaterial::plain(color_from_bytes([red, green, blue, 255], list.is_linear()))
         };
         let (edges, outline) = (settings.edges.map(ink), settings.outline.map(ink));
-        let silhouette = |part: &DrawPart| part.geometry.outline().silhouette(view.eye_in(part.to_world()));
-        let silhouettes =
-            outline.as_ref().map_or(Vec::new(), |_| list.parts.par_iter().map(silhouette).collect());
+        let outlined = if outline.is_some() { Outlined::of(list, view) } else { Vec::new() };
         let main_light = if settings.shading == Shading::HalfLambert {
             settings.main_light(list.scene, &view.camera)
         } else {
             Vec3::ZERO
         };
-        Self { list, view, stage, is_traced, edges, outline, silhouettes, main_light }
+        Self { list, view, stage, is_traced, edges, outline, outlined, main_light }
     }
 
     pub fn draws(&'a self, backdrop: Option<Draw<'a>>) -> Vec<Draw<'a>> {
@@ -96,11 +94,10 @@ impl<'a> Painter<'a> {
                 items.push((Rank::Opaque, 0.0, Item::Edges(part)));
             }
         }
-        for (part, silhouette) in
-            list.parts.iter().zip(&self.silhouettes).filter(|(part, _)| takes_lines(part))
-        {
-            let lines = [&part.geometry.outline().sharp, silhouette];
-            items.extend(lines.map(|lines| (Rank::Opaque, 0.0, Item::Outline(part, lines))));
+        for outlined in &self.outlined {
+            items.extend(
+                outlined.lines().map(|lines| (Rank::Opaque, 0.0, Item::Outline(outlined.part, lines))),
+            );
         }
         items.extend(list.own_draws.iter().map(|(phase, draw)| match *phase {
             Phase::Opaque => (Rank::OwnOpaque, 0.0, Item::Own(draw, *phase)),

@@ -1,7 +1,7 @@
 //! What is prepared from a mesh.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rastrum_math::{Allowance, DVec3, Reservation};
 use rastrum_mesh::{Mesh, Outline, Topology};
@@ -36,7 +36,10 @@ struct PreparedMesh {
     turned: OnceLock<Option<Box<Mesh>>>,
     /// For one side and for two, and each set of texture coordinates: a copy with tangents, unless it can have none.
     with_tangents: [[OnceLock<Option<Box<Mesh>>>; 2]; 2],
-    outline: OnceLock<Outline>,
+    /// Differs from that of every other mesh, and from this one's before it changed.
+    version: OnceLock<usize>,
+    /// The last that was made, after the versions of the other meshes in it.
+    outline: Mutex<Option<(Vec<usize>, Arc<Outline>)>>,
     leaves: OnceLock<Vec<Leaf>>,
     tree_room: OnceLock<Reservation>,
     /// With 1, 2, 4 and so on cells along the longest side.
@@ -85,10 +88,30 @@ impl Geometry {
             && (self.mesh().tangents.is_empty() || self.mesh().normals.is_empty())
     }
 
-    pub(in crate::render) fn outline(&self) -> &Outline {
-        // The rasterizer reports a mesh that is not valid.
-        let make = || self.mesh().validate().map(|()| self.mesh().outline(CREASE_ANGLE)).unwrap_or_default();
-        self.prepared.get::<PreparedMesh>().outline.get_or_init(make)
+    /// The outline of this mesh and the `others` of its object as one surface, so that no line runs between them.
+    pub(in crate::render) fn outline_with(&self, others: &[&Self]) -> Arc<Outline> {
+        static VERSIONS: AtomicUsize = AtomicUsize::new(0);
+        let version = |other: &&Self| {
+            *other.prepared.get::<PreparedMesh>().version.get_or_init(|| VERSIONS.fetch_add(1, Relaxed))
+        };
+        let versions: Vec<_> = others.iter().map(version).collect();
+        let mut last =
+            self.prepared.get::<PreparedMesh>().outline.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(known, _)| *known != versions);
+        let make = || {
+            // The rasterizer reports a mesh that is not valid.
+            let meshes = [self]
+                .into_iter()
+                .chain(others.iter().copied())
+                .map(Self::mesh)
+                .filter(|mesh| mesh.validate().is_ok());
+            let mut whole = Mesh::default();
+            meshes.for_each(|mesh| {
+                _ = whole.merge(&Mesh::new(mesh.topology, &mesh.positions[..], mesh.indices.clone()))
+            });
+            (versions, whole.outline(CREASE_ANGLE).into())
+        };
+        last.get_or_insert_with(make).1.clone()
     }
 
     /// The triangles of each leaf of its tree, or nothing if the mesh is too large for a copy.

@@ -5,6 +5,7 @@ mod environments;
 mod faces;
 mod materials;
 mod own_draws;
+mod parts;
 mod placing;
 mod shading;
 mod shadows;
