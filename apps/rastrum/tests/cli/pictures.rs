@@ -147,7 +147,7 @@ fn two_models_never_write_one_output() {
         ("y/{frame}.obj", CARD),
         ("y/...obj", CARD),
     ]);
-    folder.fail("render x/a.obj y/a.obj -o one.png", "put {stem} in its name");
+    folder.fail("render x/a.obj y/a.obj -o one.png", "put {stem} or {path} in its name");
     folder.fail("render x/a.obj y/a.obj --size 8 -o {parent}/../{stem}.png", "already the output of x/a.obj");
     folder.fail("render y/...obj -o x/{stem}/up.png", "its name cannot be part");
     folder.succeed("render x/a.obj y/a.obj y/{frame}.obj --size 8 -o {parent}-{stem}.{ext}.png");

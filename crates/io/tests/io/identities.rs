@@ -58,7 +58,7 @@ fn what_gzip_unpacks_counts_against_the_limit() {
 
 #[test]
 fn skimming_finds_the_files_that_loading_reads() {
-    for (format, count) in Format::ALL.into_iter().zip([3, 1, 3, 1, 2, 1]) {
+    for (format, count) in Format::ALL.into_iter().zip([2, 1, 3, 1, 2, 1]) {
         let folder = folder_with(&[]);
         let (path, options) =
             (folder.path().join(format!("cube.{}", format.extension())), LoadOptions::default());

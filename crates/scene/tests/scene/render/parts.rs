@@ -55,7 +55,8 @@ fn no_line_runs_between_the_materials_of_one_face() {
     assert_eq!(ink(&scene, Quality::Draft, Shading::Unlit)[50], 6.0);
     // Once that half has moved away, the diagonal is a border.
     scene.mesh_mut(part.mesh).positions.iter_mut().for_each(|at| at.x += 100.0);
-    assert!(ink(&scene, Quality::Draft, Shading::Unlit)[50] > 7.0);
+    let found = ink(&scene, Quality::Draft, Shading::Unlit)[50];
+    assert!((found - 3.0 - 3.0 * 2_f32.sqrt()).abs() < 0.3, "{found}");
 }
 
 #[test]
