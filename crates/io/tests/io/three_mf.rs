@@ -110,16 +110,12 @@ fn materials_colours_and_textures_are_read_and_written() {
 #[test]
 fn a_colour_is_given_only_to_bare_surfaces_even_after_a_round_trip() {
     let base = r##"<basematerials id="2"><base displaycolor="#FF0000"/></basematerials>"##.to_owned();
-    let (first, mut file) = (
-        scene(Format::ThreeMf, single(&(base + &object(r#"id="1""#, &["", r#"pid="2" p1="0""#])))),
-        Vec::new(),
-    );
-    encode(&first, Format::ThreeMf, "copy", &mut file).unwrap();
+    let (mixed, mut bare) = (single(&(base + &object(r#"id="1""#, &["", r#"pid="2" p1="0""#]))), Vec::new());
+    encode(&scene(Format::ThreeMf, single(&object(r#"id="1""#, &[""]))), Format::ThreeMf, "copy", &mut bare)
+        .unwrap();
     let options = LoadOptions { color: Some([0, 0, 255]), ..LoadOptions::default() };
-    assert_eq!(
-        coats(&load_bytes(&file, Format::ThreeMf, &options).unwrap().scene),
-        [(BLUE, 8.0), (RED, 8.0)]
-    );
+    let colored = |file: &[u8]| coats(&load_bytes(file, Format::ThreeMf, &options).unwrap().scene);
+    assert_eq!([colored(&mixed), colored(&bare)], [vec![(BLUE, 8.0), (RED, 8.0)], vec![(BLUE, 8.0)]]);
 }
 
 #[test]

@@ -120,8 +120,6 @@ impl Definition {
     }
 
     fn add_vertex(&mut self, tag: &Tag, budget: &mut Budget) -> Result<(), Cause> {
-        /// Beyond this, `f32` no longer tells hundredths apart.
-        const FAR: f64 = 65_536.0;
         let mut position = DVec3::NAN;
         tag.for_each_attribute(|name, value| {
             if let &[axis @ b'x'..=b'z'] = name {
@@ -129,6 +127,17 @@ impl Definition {
             }
             Ok(())
         })?;
+        self.push_vertex(position, tag, budget)?;
+        let parse = |text: &[u8]| fast_float2::parse_partial(text).ok();
+        while let Some(position) = tag.take_plain([b"<vertex x=\"", b" y=\"", b" z=\""], parse) {
+            self.push_vertex(position.into(), tag, budget)?;
+        }
+        Ok(())
+    }
+
+    fn push_vertex(&mut self, position: DVec3, tag: &Tag, budget: &mut Budget) -> Result<(), Cause> {
+        /// Beyond this, `f32` no longer tells hundredths apart.
+        const FAR: f64 = 65_536.0;
         if self.vertices.is_empty() && position.abs().max_element() > FAR {
             self.origin = position.round();
         }
@@ -153,15 +162,28 @@ impl Definition {
             }
             Ok(())
         })?;
+        if let (Some(group), Some(first)) = (group.or(self.property.map(|(group, _)| group)), entries[0]) {
+            self.properties.resize(self.triangles.len(), None);
+            self.properties.push(Some((group, entries.map(|entry| entry.unwrap_or(first)))));
+        }
+        self.push_triangle(corners, budget)?;
+        let parse = |text: &[u8]| {
+            let digits = text.iter().take(9).take_while(|byte| byte.is_ascii_digit());
+            Some(digits.fold((0, 0), |(number, len), digit| (10 * number + u32::from(digit - b'0'), len + 1)))
+                .filter(|&(_, len)| len > 0)
+        };
+        while let Some(corners) = tag.take_plain([b"<triangle v1=\"", b" v2=\"", b" v3=\""], parse) {
+            self.push_triangle(corners, budget)?;
+        }
+        Ok(())
+    }
+
+    fn push_triangle(&mut self, corners: [u32; 3], budget: &mut Budget) -> Result<(), Cause> {
         if corners.iter().any(|&corner| corner as usize >= self.vertices.len()) {
             let (nth, count) = (self.triangles.len(), self.vertices.len());
             return Err(Cause::invalid(format_args!(
                 "triangle {nth} does not name three of the {count} vertices"
             )));
-        }
-        if let (Some(group), Some(first)) = (group.or(self.property.map(|(group, _)| group)), entries[0]) {
-            self.properties.resize(self.triangles.len(), None);
-            self.properties.push(Some((group, entries.map(|entry| entry.unwrap_or(first)))));
         }
         Self::pay(self.triangles.len(), size_of::<[u32; 3]>(), budget)?;
         self.triangles.push(corners);

@@ -1,5 +1,6 @@
 //! The tags of an XML document, one after another. No entity of the document's own is expanded.
 
+use std::cell::Cell;
 use std::str::FromStr;
 
 use quick_xml::Reader;
@@ -8,7 +9,11 @@ use quick_xml::events::{BytesStart, Event};
 use crate::limits::Budget;
 use crate::{Cause, text};
 
-pub(super) struct Tag<'a>(BytesStart<'a>);
+pub(super) struct Tag<'a> {
+    start: BytesStart<'a>,
+    /// What follows it. A visitor may take whole elements off its front.
+    pub rest: Cell<&'a [u8]>,
+}
 
 /// Calls `visit` with each opening tag, and how many enclose it.
 pub(super) fn for_each_tag(
@@ -19,11 +24,13 @@ pub(super) fn for_each_tag(
     let text = text::unmarked(file);
     let (mut reader, mut depth) = (Reader::from_reader(&*text), 0_usize);
     for nth in 0_u64.. {
-        match reader.read_event().map_err(Cause::invalid)? {
-            Event::Empty(tag) => visit(&Tag(tag), depth, budget)?,
-            Event::Start(tag) => {
-                visit(&Tag(tag), depth, budget)?;
-                depth += 1;
+        let event = reader.read_event().map_err(Cause::invalid)?;
+        let opens = matches!(event, Event::Start(_));
+        match event {
+            Event::Empty(start) | Event::Start(start) => {
+                let tag = Tag { start, rest: Cell::new(reader.get_ref()) };
+                visit(&tag, depth, budget)?;
+                (*reader.get_mut(), depth) = (tag.rest.get(), depth + usize::from(opens));
             }
             Event::End(_) => depth = depth.saturating_sub(1),
             Event::Eof => break,
@@ -39,7 +46,7 @@ pub(super) fn for_each_tag(
 impl Tag<'_> {
     /// Without its prefix.
     pub fn name(&self) -> &[u8] {
-        self.0.local_name().into_inner()
+        self.start.local_name().into_inner()
     }
 
     /// Calls `visit` with each attribute's name, without its prefix, and its value as it is written.
@@ -47,14 +54,14 @@ impl Tag<'_> {
         &self,
         mut visit: impl FnMut(&[u8], &[u8]) -> Result<(), Cause>,
     ) -> Result<(), Cause> {
-        self.0.attributes().with_checks(false).try_for_each(|attribute| {
+        self.start.attributes().with_checks(false).try_for_each(|attribute| {
             let attribute = attribute.map_err(Cause::invalid)?;
             visit(attribute.key.local_name().into_inner(), &attribute.value)
         })
     }
 
     pub fn text(&self, name: &str) -> Option<String> {
-        let mut attributes = self.0.attributes();
+        let mut attributes = self.start.attributes();
         let mut attributes = attributes.with_checks(false).map_while(Result::ok);
         let found =
             attributes.find(|attribute| attribute.key.local_name().into_inner() == name.as_bytes())?;
@@ -72,6 +79,24 @@ impl Tag<'_> {
 
     pub fn numbers<T: FromStr>(&self, name: &str) -> Result<Vec<T>, Cause> {
         self.text(name).unwrap_or_default().split_whitespace().map(|word| number(word.as_bytes())).collect()
+    }
+
+    /// Takes the next element if it is empty and spelled plainly: each of `pieces` is followed by a number, for `parse`.
+    /// Meshes are millions of these, and this reads them several times as fast.
+    #[inline(always)]
+    pub fn take_plain<T: Copy + Default>(
+        &self,
+        pieces: [&[u8]; 3],
+        parse: impl Fn(&[u8]) -> Option<(T, usize)>,
+    ) -> Option<[T; 3]> {
+        let (mut rest, mut numbers) = (self.rest.get().trim_ascii_start(), [T::default(); 3]);
+        for (piece, number) in pieces.into_iter().zip(&mut numbers) {
+            rest = rest.strip_prefix(piece)?;
+            let (value, len) = parse(rest)?;
+            (*number, rest) = (value, rest[len..].strip_prefix(b"\"")?);
+        }
+        self.rest.set(rest.trim_ascii_start().strip_prefix(b"/>")?);
+        Some(numbers)
     }
 
     pub fn lacks(&self, attribute: &str) -> Cause {
