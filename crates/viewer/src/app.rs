@@ -11,7 +11,7 @@ use rastrum_window::{Anchor, App, AppError, Button, Event, Frame, Key, Modifiers
 
 use crate::easel::Easel;
 use crate::governor::{Effort, Governor};
-use crate::keys::{Action, Binding};
+use crate::keys::{Action, Binding, MOUSE_HELP};
 use crate::loader::{Loader, Model, Progress};
 use crate::overlay::{self, ERROR, FrameTime, PLAIN, WARNING};
 use crate::playlist::{Item, Playlist};
@@ -231,6 +231,9 @@ impl ViewerApp {
                 _ => None,
             };
             match (&self.notice, setting, &self.status) {
+                _ if self.has_help && self.show.scene().is_some() => {
+                    frame.label(Anchor::BottomLeft, PLAIN, MOUSE_HELP)
+                }
                 (Some(Notice::Text(color, text)), ..) => frame.label(Anchor::BottomLeft, *color, text),
                 (_, Some(setting), _) => frame.label(Anchor::BottomLeft, PLAIN, &setting),
                 (.., Status::Shown { warnings }) => {

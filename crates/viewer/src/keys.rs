@@ -110,13 +110,12 @@ pub const BINDINGS: &[Binding] = &[
 const SIDES: &str = "front, right, top (Ctrl: opposite)";
 const TURN: &str = "orbit left, right, up, down";
 
-pub const MOUSE_HELP: [(&str, &str); 5] = [
-    ("Drag", "orbit"),
-    ("Right drag", "pan"),
-    ("Wheel", "zoom"),
-    ("Click", "select"),
-    ("Middle click", "orbit that point"),
-];
+pub const MOUSE_HELP: &str = "\
+Drag         orbit
+Right drag   pan
+Wheel        zoom
+Click        select
+Middle click orbit that point";
 
 impl Binding {
     /// What `key` is bound to. Capitals do what small letters do.

@@ -6,7 +6,7 @@ use rastrum_io::printable;
 use rastrum_scene::Scene;
 
 use crate::inspection::Inspection;
-use crate::keys::{BINDINGS, Binding, MOUSE_HELP};
+use crate::keys::{BINDINGS, Binding};
 use crate::show::Show;
 use crate::style::Style;
 use crate::subject::Subject;
@@ -139,13 +139,10 @@ pub fn demo_keys(subject: &Subject) -> Vec<String> {
 
 /// The keys that mean something now.
 pub fn help(show: &Show, style: &Style) -> String {
-    let line = |keys: &str, help: &str| format!("{keys:13}{help}");
-    let mouse =
-        MOUSE_HELP.iter().filter(|_| show.subject.scene().is_some()).map(|(keys, help)| line(keys, help));
     let keys = BINDINGS.chunk_by(|a, b| a.help == b.help).filter_map(|group| {
         let (first, names) = (&group[0], group.iter().map(Binding::key_name).collect::<Vec<_>>());
         let help = setting(first, show, style).unwrap_or_else(|| first.help.into());
-        show.allows(first.action).then(|| line(&names.join(" "), &help))
+        show.allows(first.action).then(|| format!("{:11}{help}", names.join(" ")))
     });
-    mouse.chain(keys).collect::<Vec<_>>().join("\n")
+    keys.collect::<Vec<_>>().join("\n")
 }

@@ -60,7 +60,15 @@ fn skim(path: &Path, options: &LoadOptions) -> Result<Option<Inputs>, Cause> {
         Format::Obj => {
             // The same materials, on one triangle each.
             let (file, mut outline) = (source.all()?, b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n".to_vec());
-            for line in text::unmarked(&file).split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii) {
+            let (text, mut line_end) = (text::unmarked(&file), 0);
+            // Lines of vertices and faces have none of these.
+            for at in memchr::memchr3_iter(b'm', b'M', b'\\', &text) {
+                if at < line_end {
+                    continue;
+                }
+                line_end = memchr::memchr2(b'\r', b'\n', &text[at..]).map_or(text.len(), |len| at + len);
+                let line =
+                    text[memchr::memrchr2(b'\r', b'\n', &text[..at]).unwrap_or(0)..line_end].trim_ascii();
                 let starts =
                     |word: &[u8]| line.get(..6).is_some_and(|start| start.eq_ignore_ascii_case(word));
                 if line.ends_with(b"\\") {
