@@ -3,30 +3,15 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use rastrum_capture::{Illumination, Surroundings};
+use rastrum_capture::words::{
+    self, QUALITIES, SAMPLES, SHADINGS, TONE_MAPS, background, finite, light, opaque_color,
+};
+use rastrum_capture::{Background, Illumination, Look, Surroundings};
 use rastrum_io::Limits;
-use rastrum_math::{Vec3, srgb_byte_to_linear};
-use rastrum_scene::{Ground, Light, Quality, Samples, Settings, Shading, ToneMap};
+use rastrum_scene::{Light, Quality, Samples, Settings, Shading, ToneMap};
 
-use crate::values::{color, direction, finite, one_of, opaque_color, within};
+use crate::values::one_of;
 use crate::{Outcome, terminal};
-
-pub const QUALITIES: &[(&str, Quality)] =
-    &[("draft", Quality::Draft), ("standard", Quality::Standard), ("high", Quality::High)];
-pub const SHADINGS: &[(&str, Shading)] = &[
-    ("pbr", Shading::Pbr),
-    ("half-lambert", Shading::HalfLambert),
-    ("unlit", Shading::Unlit),
-    ("normals", Shading::Normals),
-];
-pub const TONE_MAPS: &[(&str, ToneMap)] =
-    &[("neutral", ToneMap::Neutral), ("aces", ToneMap::Aces), ("none", ToneMap::None)];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Background {
-    Color([u8; 4]),
-    Environment,
-}
 
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Look")]
@@ -53,7 +38,7 @@ pub struct Appearance {
     #[arg(long, value_name = "MODE", ignore_case = true, value_parser = one_of(SHADINGS))]
     shading: Option<Shading>,
     /// Samples in each pixel [default: 4]
-    #[arg(long, value_name = "N", value_parser = one_of(&[("1", Samples::One), ("4", Samples::Four)]))]
+    #[arg(long, value_name = "N", value_parser = one_of(SAMPLES))]
     msaa: Option<Samples>,
     /// The light all around: a panorama in .hdr, .exr or an ordinary picture [default: studio]
     #[arg(long, value_name = "FILE|studio|none")]
@@ -65,73 +50,48 @@ pub struct Appearance {
     #[arg(long, value_name = "X,Y,Z[:#RRGGBB]", allow_hyphen_values = true, value_parser = light)]
     light: Vec<Light>,
     /// Without an environment, the fraction of the base colour that is added everywhere [default: 0]
-    #[arg(long, value_name = "A", value_parser = within(0.0..=1000.0))]
+    #[arg(long, value_name = "A", value_parser = words::ambient)]
     ambient: Option<f64>,
     /// Leave out the model's own lights
     #[arg(long)]
     no_scene_lights: bool,
     /// What all light is multiplied by [default: 1]
-    #[arg(long, value_name = "FACTOR", value_parser = within(0.0..=1e6))]
+    #[arg(long, value_name = "FACTOR", value_parser = words::exposure)]
     exposure: Option<f64>,
     /// How bright light is shown [default: neutral]
     #[arg(long, value_name = "CURVE", ignore_case = true, value_parser = one_of(TONE_MAPS))]
     tonemap: Option<ToneMap>,
     /// The side of a point [default: by their number in a fitted picture, else 1]
-    #[arg(long, value_name = "PIXELS", value_parser = within(0.1..=1024.0))]
+    #[arg(long, value_name = "PIXELS", value_parser = words::pixels)]
     pub point_size: Option<f64>,
     /// The width of lines, edges and outlines [default: 1]
-    #[arg(long, value_name = "PIXELS", value_parser = within(0.1..=1024.0))]
+    #[arg(long, value_name = "PIXELS", value_parser = words::pixels)]
     line_width: Option<f64>,
-}
-
-fn background(text: &str) -> Outcome<Background> {
-    if text.trim().eq_ignore_ascii_case("environment") {
-        Ok(Background::Environment)
-    } else {
-        color(text).map(Background::Color)
-    }
-}
-
-fn light(text: &str) -> Outcome<Light> {
-    let (towards, color) = text.split_once(':').unwrap_or((text, "white"));
-    Ok(Light {
-        color: Vec3::from(opaque_color(color)?.map(srgb_byte_to_linear)),
-        ..Light::sun(direction(towards)?)
-    })
 }
 
 impl Appearance {
     /// `base`, changed where an option is given.
     pub fn applied_to(&self, base: Settings, limits: &Limits) -> Outcome<Settings> {
-        let number = |option: Option<f64>, default: f32| option.map_or(default, |number| number as f32);
-        let mut settings = Settings {
-            quality: self.quality.unwrap_or(base.quality),
-            background: if let Some(Background::Color(color)) = self.background {
-                color
-            } else {
-                base.background
-            },
-            shows_environment: self
-                .background
-                .map_or(base.shows_environment, |named| named == Background::Environment),
-            ground: base.ground.or(self.ground.then_some(Ground::Beneath)),
-            edges: self.edges.map(|color| color.unwrap_or(Settings::EDGE_COLOR)).or(base.edges),
-            outline: self.outline.map(|color| color.unwrap_or(Settings::EDGE_COLOR)).or(base.outline),
-            shading: self.shading.unwrap_or(base.shading),
-            samples: self.msaa.unwrap_or(base.samples),
-            environment_rotation: self
-                .environment_rotation
-                .map_or(base.environment_rotation, f64::to_radians),
-            scene_lights: base.scene_lights && !self.no_scene_lights,
-            exposure: number(self.exposure, base.exposure),
-            tone_map: self.tonemap.unwrap_or(base.tone_map),
-            point_size: number(self.point_size, base.point_size),
-            line_width: number(self.line_width, base.line_width),
-            ..base
+        let ink = |option: Option<Option<_>>| option.map(|color| color.unwrap_or(Settings::EDGE_COLOR));
+        let look = Look {
+            quality: self.quality,
+            background: self.background,
+            ground: self.ground,
+            edges: ink(self.edges),
+            outline: ink(self.outline),
+            shading: self.shading,
+            samples: self.msaa,
+            illumination: self.illumination(),
+            environment_rotation: self.environment_rotation,
+            no_scene_lights: self.no_scene_lights,
+            exposure: self.exposure,
+            tone_map: self.tonemap,
+            point_size: self.point_size,
+            line_width: self.line_width,
         };
-        match self.illumination().apply(&mut settings, limits) {
+        match look.applied_to(base, limits) {
             Err(error) if error.path().is_none() => terminal::usage_error(&error.to_string()),
-            outcome => Ok(outcome.map(|()| settings)?),
+            outcome => Ok(outcome?),
         }
     }
 

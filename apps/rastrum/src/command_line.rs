@@ -4,13 +4,12 @@ use std::io;
 use std::path::Path;
 
 use clap::ArgMatches;
+use rastrum_capture::words::{QUALITIES, SHADINGS, TONE_MAPS};
 use rastrum_capture::{Aim, RenderJob};
 use rastrum_io::{is_standard_stream, printable};
 use rastrum_math::DVec3;
 use rastrum_scene::{Samples, Settings};
 use rastrum_viewer::{Console, StandardStreams};
-
-use crate::appearance::{QUALITIES, SHADINGS, TONE_MAPS};
 
 /// The options that no key changes, which are passed on as they were given.
 const KEPT: [&str; 10] = [

@@ -12,6 +12,7 @@ mod install;
 mod loading;
 mod mesh;
 mod render;
+mod series;
 mod shot;
 mod terminal;
 mod values;

@@ -6,9 +6,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::value_parser;
-use rastrum_capture::{
-    Aim, Channels, Event, ModelFile, OutputPattern, Product, RenderJob, Report, read_cameras,
-};
+use rastrum_capture::{Event, ModelFile, OutputPattern, Product, RenderJob, Report};
 use rastrum_gallery::Demo;
 use rastrum_io::{
     AnimationFormat, Inputs, LoadOptions, OutputFile, Picture, PictureFormat, is_standard_stream,
@@ -17,7 +15,8 @@ use rastrum_scene::{Canvas, Format};
 
 use crate::bar::Bar;
 use crate::loading::{Loading, timed};
-use crate::shot::{MOST_FRAMES, Shot};
+use crate::series::Series;
+use crate::shot::Shot;
 use crate::values::seconds;
 use crate::{Outcome, terminal};
 
@@ -66,36 +65,6 @@ struct Writing {
     jobs: Option<NonZeroUsize>,
 }
 
-#[derive(Default, PartialEq, clap::Args)]
-#[command(next_help_heading = "Turntables and data sets")]
-struct Series {
-    /// Circle the model in N frames: a looping .gif, .png or .webp, or pictures numbered by {frame}
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
-    #[arg(conflicts_with_all = ["camera", "position", "target"])]
-    turntable: Option<u32>,
-    /// The turntable's frames a second [default: 30]
-    #[arg(long, value_name = "N", requires = "turntable", value_parser = value_parser!(u16).range(1..=1000))]
-    fps: Option<u16>,
-    /// Write a data set into the output folder: N views from all round, or on a ring with --elevation
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
-    #[arg(conflicts_with_all = ["camera", "position", "target", "turntable"])]
-    views: Option<u32>,
-    /// Write a data set through the cameras in this file, or with --camera one picture
-    #[arg(long, value_name = "JSON")]
-    #[arg(conflicts_with_all = ["views", "view", "turntable", "size", "azimuth", "elevation", "position", "target"])]
-    #[arg(conflicts_with_all = ["orthographic", "fov", "margin"])]
-    cameras: Option<PathBuf>,
-    /// Write a data set with each view's depth along the view axis
-    #[arg(long)]
-    depth: bool,
-    /// Write a data set with each view's normals, in the model's coordinates
-    #[arg(long)]
-    normals: bool,
-    /// Write a data set with each view's object ids
-    #[arg(long)]
-    ids: bool,
-}
-
 impl Render {
     pub fn run(self) -> Outcome {
         self.shot.appearance.check_strays(&self.files);
@@ -104,7 +73,7 @@ impl Render {
         }
         terminal::check_output(&self.output);
         let (output, illumination) = (OutputPattern::new(&self.output), self.shot.appearance.illumination());
-        let inputs = Inputs::from_iter(self.series.cameras.iter().chain(illumination.input()));
+        let inputs = Inputs::from_iter(self.series.inputs().iter().chain(illumination.input()));
         if let Some((name, demo)) = self.shot.open_demo(self.series == Series::default())? {
             return self.save_demo(demo, &output.for_model(&name)?, &inputs);
         }
@@ -157,7 +126,6 @@ impl Render {
 
     /// `job`, with what the options say of its files, and the cameras of a turntable or data set.
     fn extended(&self, mut job: RenderJob, output: &OutputPattern) -> Outcome<RenderJob> {
-        let (series, aiming) = (&self.series, &self.shot.aiming);
         let Writing { update, jpeg_quality, timeout, jobs, .. } = self.writing;
         job = RenderJob {
             update,
@@ -167,33 +135,10 @@ impl Render {
             format: self.writing.output_format.clone(),
             ..job
         };
-        if job.aim.count() > 1 && series.turntable.or(series.views).is_some() {
-            terminal::usage_error("a circle of views starts from one side: give --view just one");
-        }
         let name = job.format_name(&self.output);
-        let ring = series.turntable.or(series.views.filter(|_| aiming.elevation.is_some()));
-        if let Some(count) = ring {
-            job.aim = Aim::Around(aiming.viewpoint().turntable(count as usize));
-        } else if let Some(count) = series.views {
-            job.aim = Aim::Around(aiming.viewpoint().sphere(count as usize));
-        } else if let Some(path) = &series.cameras {
-            let mut views = read_cameras(path, &self.loading.limits())?;
-            if let Some(wanted) = &aiming.camera {
-                let view = wanted.parse().ok().and_then(|number: usize| views.get(number));
-                let last = views.len() - 1;
-                views = vec![*view.ok_or(format!(
-                    "{}: there is no view {wanted}: the file has 0 to {last}",
-                    path.display()
-                ))?];
-            }
-            job.aim = Aim::Given(views);
-        }
-        let channels = Channels { depth: series.depth, normals: series.normals, ids: series.ids };
-        let has_all_cameras = series.cameras.is_some() && aiming.camera.is_none();
-        if series.views.is_some() || has_all_cameras || channels != Channels::default() {
-            job.product = Product::DataSet(channels);
-        } else if series.turntable.is_some() && !output.numbers_frames() {
-            job.product = Product::Animation { frames_per_second: series.fps.unwrap_or(30) };
+        self.series.apply(&mut job, &self.shot, output, &self.loading.limits())?;
+        if job.product != Product::Pictures {
+            return Ok(job);
         } else if AnimationFormat::of_path(&name).is_ok() && PictureFormat::of_path(&name).is_err() {
             terminal::usage_error(
                 "a .gif or .apng holds a whole turntable: it takes --turntable N, and no {frame}",

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use rastrum_io::{Cause, Error, Limits, load_environment};
-use rastrum_scene::{Light, Lighting, Settings};
+use rastrum_scene::{Environment, Light, Lighting, Settings};
 
 /// What lies around a scene.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Surroundings {
     /// The built-in studio.
     Studio,
@@ -14,6 +14,8 @@ pub enum Surroundings {
     None,
     /// A panorama, for [`load_environment`].
     File(PathBuf),
+    /// One that is loaded already.
+    Loaded(Environment),
 }
 
 impl<T: AsRef<std::ffi::OsStr>> From<T> for Surroundings {
@@ -53,6 +55,9 @@ impl Illumination {
             Some(Surroundings::None) => (settings.lighting, settings.environment) = (darkness, None),
             Some(Surroundings::Studio) => {
                 (settings.lighting, settings.environment) = (Lighting::default(), None)
+            }
+            Some(Surroundings::Loaded(loaded)) => {
+                (settings.lighting, settings.environment) = (Lighting::default(), Some(loaded.clone()))
             }
             Some(Surroundings::File(path)) => {
                 (settings.lighting, settings.environment) =

@@ -85,6 +85,10 @@ pub struct RenderJob {
     pub format: Option<String>,
     /// From 1 to 100.
     pub jpeg_quality: u8,
+    /// For a data set: the seed of each view's random lights, if it has them. They take the place of the studio.
+    pub random_lights: Option<u64>,
+    /// For a data set: the steps of a 16-bit depth to a unit. By default it is 1000, or a power of ten that suits better.
+    pub depth_scale: Option<f64>,
     /// For [`Self::run`]: whether a model is skipped if its outputs are newer than it and the files that it names.
     pub update: bool,
     /// Hears how slow pictures get on.
@@ -121,6 +125,8 @@ impl Default for RenderJob {
             section: None,
             format: None,
             jpeg_quality: Picture::JPEG_QUALITY,
+            random_lights: None,
+            depth_scale: None,
             update: false,
             progress: Progress::default(),
             fit_size: false,
@@ -139,7 +145,11 @@ impl RenderJob {
         self.pose_within(scene, &Allowance::default())
     }
 
-    pub(crate) fn pose_within(&self, scene: &mut Scene, allowance: &Allowance) -> Result<(), Cause> {
+    /// As [`Self::pose`], within `allowance`.
+    ///
+    /// # Errors
+    /// As for [`Self::pose`], or if that runs out.
+    pub fn pose_within(&self, scene: &mut Scene, allowance: &Allowance) -> Result<(), Cause> {
         scene.up = self.up.unwrap_or(scene.up);
         if let Some(wanted) = &self.variant {
             scene.select_variant(Some(choose(

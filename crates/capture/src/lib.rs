@@ -1,28 +1,35 @@
 #![doc = include_str!("../README.md")]
 
 mod aim;
+mod arrays;
 mod batch;
 mod bench;
 mod cameras;
+mod chance;
 mod claims;
 mod data_set;
 mod illumination;
 mod in_flight;
 mod job;
+mod look;
 mod memory;
 mod models;
 mod naming;
 mod pattern;
 mod session;
 mod sheet;
+pub mod words;
 
 pub use aim::{Aim, Side, View};
+pub use arrays::{Arrays, Renderers};
 pub use batch::{Event, Report};
 pub use bench::Timings;
-pub use cameras::read_cameras;
+pub use cameras::{Calibration, Lens, camera_files, read_cameras, read_cameras_sized};
+pub use chance::Spread;
 pub use data_set::Channels;
 pub use illumination::{Illumination, Surroundings};
 pub use job::{Product, RenderJob};
+pub use look::{Background, Look};
 pub use memory::{address_limit, available_memory};
 pub use models::ModelFile;
 pub use pattern::OutputPattern;

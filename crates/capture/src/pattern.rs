@@ -59,6 +59,11 @@ impl OutputPattern {
         Self(pieces)
     }
 
+    /// `path` as it is, whatever words it has.
+    pub fn literal(path: impl Into<PathBuf>) -> Self {
+        Self(vec![Piece::Name(path.into().into())])
+    }
+
     /// Refuses what is far more likely a slip than part of a new name.
     pub(crate) fn check(&self) -> Result<(), Cause> {
         let texts = self

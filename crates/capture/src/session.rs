@@ -12,6 +12,7 @@ use rastrum_scene::{
     Canvas, Channel, Cost, Format, Lighting, Renderer, Scene, Settings, Shading, Target, ToneMap, Viewpoint,
 };
 
+use crate::chance::RandomLighting;
 use crate::in_flight::for_each_picture;
 use crate::job::Bounds;
 use crate::{OutputPattern, Product, RenderJob, View, not_drawn};
@@ -51,6 +52,12 @@ impl<'a> Session<'a> {
             }
             _ => {}
         }
+        if job.random_lights.is_some() && settings.shows_environment && settings.environment.is_none() {
+            return Err(Cause::invalid(
+                "random lights take the place of the studio, so it cannot be the background",
+            )
+            .into());
+        }
         Ok(Self { job, scene, views, settings, inputs, drawn, blanks: AtomicUsize::new(0) })
     }
 
@@ -75,7 +82,7 @@ impl<'a> Session<'a> {
         let is_exr = matches!(job.picture_format(&output.path(0, 1)), Ok(PictureFormat::Exr));
         // The picture, its arrays, and what their encoders take.
         let pixels = self.largest().as_u64vec2().element_product().max(1);
-        frame_bytes += pixels * if job.product == Product::Pictures && !is_exr { 12 } else { 56 };
+        frame_bytes += pixels * if job.product == Product::Pictures && !is_exr { 12 } else { 64 };
         shared_bytes += match job.product {
             Product::Sheet => 12 * job.size.as_u64vec2().element_product(),
             _ => 0,
@@ -98,6 +105,11 @@ impl<'a> Session<'a> {
         Ok((std::iter::repeat_with(renderer).take(1 + further).collect(), room))
     }
 
+    pub fn lighting(&self, nth: usize) -> Option<RandomLighting> {
+        let seed = self.job.random_lights.filter(|_| matches!(self.job.product, Product::DataSet(_)))?;
+        Some(RandomLighting::new(seed, nth, &self.views[nth].camera, &self.settings))
+    }
+
     /// A size that holds each view's.
     fn largest(&self) -> UVec2 {
         self.views.iter().map(|view| view.size).fold(UVec2::ZERO, UVec2::max)
@@ -109,7 +121,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn save_picture(&self, renderer: &mut Renderer, nth: usize, path: &Path) -> Result<(), Error> {
+    fn save_picture(&self, renderer: &mut Renderer, nth: usize, path: &Path) -> Result<(), Error> {
         let format = self.job.picture_format(path)?;
         let canvas = self.draw(renderer, nth, format)?;
         match canvas.format() {
@@ -131,6 +143,7 @@ impl<'a> Session<'a> {
     pub fn draw(&self, renderer: &mut Renderer, nth: usize, format: PictureFormat) -> Result<Canvas, Error> {
         let View { camera, size } = self.views[nth];
         let (mut settings, mut pixel) = (self.settings.clone(), Format::Rgba8Srgb);
+        self.lighting(nth).into_iter().for_each(|lighting| lighting.apply(&mut settings));
         match format {
             PictureFormat::Exr if settings.shading == Shading::Pbr => {
                 (settings.tone_map, pixel) = (ToneMap::None, Format::Rgba32Float)

@@ -36,10 +36,11 @@ pub use loading::{EncodedImage, Entry, MemoryFiles, Resolver, plain_material};
 pub use output::{Inputs, OutputFile, folder_of, is_standard_stream};
 #[cfg(feature = "pictures")]
 pub use pictures::{
-    Animation, AnimationFormat, LinearPicture, NpyElement, Picture, PictureFormat, encode_npy, save_npy,
+    Animation, AnimationFormat, GreyPicture, LinearPicture, NpyElement, Picture, PictureFormat, encode_npy,
+    save_npy,
 };
 #[cfg(feature = "scene")]
 pub use scene::{
-    AnimationInfo, Conversion, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo, convert, encode,
-    inputs_of, load, load_bytes, load_environment, load_with, save,
+    AnimationInfo, Conversion, Converted, Encoded, Info, LoadOptions, Loaded, TextureInfo,
+    color_bare_surfaces, convert, encode, inputs_of, load, load_bytes, load_environment, load_with, save,
 };

@@ -1,10 +1,11 @@
 //! The options that place the camera.
 
+use rastrum_capture::words::{self, finite, point};
 use rastrum_capture::{Aim, Side};
 use rastrum_math::DVec3;
 use rastrum_scene::{Framing, Up, Viewpoint};
 
-use crate::values::{AXES, finite, one_of, point, within};
+use crate::values::one_of;
 
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Camera")]
@@ -17,7 +18,7 @@ pub struct Aiming {
     #[arg(long, value_name = "DEGREES", value_parser = finite)]
     azimuth: Option<f64>,
     /// Degrees above the horizon [default: 20]
-    #[arg(long, value_name = "DEGREES", value_parser = within(-90.0..=90.0))]
+    #[arg(long, value_name = "DEGREES", value_parser = words::elevation)]
     pub elevation: Option<f64>,
     /// Put the camera at this point, in the model's coordinates
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
@@ -35,13 +36,13 @@ pub struct Aiming {
     #[arg(long)]
     orthographic: bool,
     /// The vertical field of view [default: 30]
-    #[arg(long, value_name = "DEGREES", value_parser = within(0.1..=179.0))]
+    #[arg(long, value_name = "DEGREES", value_parser = words::fov)]
     fov: Option<f64>,
     /// The fraction of the picture that stays empty at each edge [default: 0.04, or 0.12 with --ground]
-    #[arg(long, value_name = "FRACTION", value_parser = within(-10.0..=0.49))]
+    #[arg(long, value_name = "FRACTION", value_parser = words::margin)]
     margin: Option<f64>,
     /// The axis that points up, such as z or -y [default: z for STL and 3MF, y for the rest]
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = one_of(AXES), hide_possible_values = true)]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = words::axis)]
     pub up: Option<Up>,
 }
 

@@ -4,7 +4,7 @@ mod aiming;
 
 use std::path::PathBuf;
 
-use rastrum_capture::{Aim, RenderJob, View};
+use rastrum_capture::{Aim, RenderJob, View, words};
 use rastrum_gallery::{Demo, Entry, Stage};
 use rastrum_io::Limits;
 use rastrum_math::UVec2;
@@ -26,7 +26,7 @@ pub struct Shot {
     #[command(flatten)]
     pub aiming: Aiming,
     /// Cut the model across x, y or z, and keep the lower side [default position: its middle]
-    #[arg(long, value_name = "AXIS[=POSITION]", allow_hyphen_values = true, value_parser = values::section, help_heading = None)]
+    #[arg(long, value_name = "AXIS[=POSITION]", allow_hyphen_values = true, value_parser = words::section, help_heading = None)]
     section: Option<Section>,
     #[command(flatten)]
     pub appearance: Appearance,
@@ -50,7 +50,7 @@ pub struct Posing {
     #[arg(long, value_name = "N|NAME")]
     animation: Option<String>,
     /// Seconds into the model's animation, or the demo [default: a model is at rest]
-    #[arg(long, value_name = "SECONDS", value_parser = values::not_negative)]
+    #[arg(long, value_name = "SECONDS", value_parser = words::not_negative)]
     pub time: Option<f64>,
     /// Draw a scene of the gallery in place of a file; `rastrum demos` lists them
     #[arg(long, value_name = "NAME", value_parser = rastrum_gallery::find, conflicts_with_all = ["animation", "color"])]

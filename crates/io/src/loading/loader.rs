@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use rastrum_math::{Allowance, vec4};
-use rastrum_scene::{Image, ImageSource, Material, MaterialId, MeshId};
+use rastrum_scene::{Image, ImageSource, Material, MeshId};
 
 use super::{EncodedImage, Entry, Resolver, references};
 use crate::error::Warnings;
@@ -31,8 +31,6 @@ pub(crate) struct Loader<'a> {
     pub unkept: Warnings,
     /// The meshes of which the file does not say if they are smooth or flat, unless that has been guessed.
     pub undecided: HashSet<MeshId>,
-    /// The material that was made for glTF primitives without one.
-    pub default_material: Option<MaterialId>,
     resolver: Option<&'a mut dyn Resolver>,
 }
 
@@ -44,15 +42,7 @@ impl<'a> Loader<'a> {
     ) -> Result<Self, Cause> {
         let (mut budget, (warnings, unkept, undecided)) = (Budget::new(limits), Default::default());
         (budget.cancel, budget.memory) = (allowance.cancel.clone(), allowance.memory.reserve(0)?);
-        Ok(Self {
-            budget,
-            warnings,
-            allowance: allowance.clone(),
-            unkept,
-            undecided,
-            default_material: None,
-            resolver,
-        })
+        Ok(Self { budget, warnings, allowance: allowance.clone(), unkept, undecided, resolver })
     }
 
     pub fn warn(&mut self, message: impl Display) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use rastrum_math::{DAffine3, DVec3, Vec3};
 use rastrum_scene::{MeshId, Scene, Unit, Up};
 
-use super::load::load_whole;
+use super::load::{Purpose, load_whole};
 use super::save::save_whole;
 use crate::{Cause, Error, Format, Limit, LoadOptions, OutputFile, Warning};
 
@@ -53,7 +53,8 @@ impl Conversion {
         );
         OutputFile::check(output)?;
         let is_gltf = matches!(format, Format::Gltf | Format::Glb);
-        let (mut loaded, remainder) = load_whole(input, &options, is_gltf)?;
+        let (mut loaded, remainder) =
+            load_whole(input, &options, if is_gltf { Purpose::Gltf } else { Purpose::Scene })?;
         let scene = &mut loaded.scene;
         if !is_gltf {
             let meshes =

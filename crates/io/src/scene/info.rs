@@ -69,6 +69,11 @@ pub struct AnimationInfo {
 }
 
 impl Info {
+    /// Just [`Self::bounds`], which takes far less time.
+    pub fn bounds_of(scene: &Scene) -> Bounds {
+        exact_bounds(scene)
+    }
+
     /// Sums up `scene` as it is posed. It decodes no texture.
     pub fn of(scene: &Scene) -> Self {
         let textures = scene.images.iter().map(|image| {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rastrum_math::{Allowance, Vec3, srgb_byte_to_linear};
-use rastrum_scene::{Material, MaterialId, MeshId, Scene, Unit};
+use rastrum_scene::{Material, MeshId, Scene, Unit};
 
-use super::archives;
 use super::import::import;
+use super::{archives, layout};
 use crate::formats::{gltf, meshes};
 use crate::input::Source;
 use crate::loading::{Folder, Loader, plain_material};
@@ -67,7 +67,7 @@ pub struct Loaded {
 /// # Errors
 /// If the file cannot be read, is damaged, needs what rastrum lacks, or is past a limit.
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, Error> {
-    Ok(load_whole(path.as_ref(), options, false)?.0)
+    Ok(load_whole(path.as_ref(), options, Purpose::Scene)?.0)
 }
 
 /// What a file holds beside its scene, for a conversion.
@@ -79,15 +79,24 @@ pub(super) struct Remainder {
     pub format: Option<Format>,
 }
 
-/// `is_for_gltf` has a glTF file read whole, with all its scenes.
+/// What a file is loaded for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Scene,
+    /// To be written as glTF, so a glTF file is read whole, with all its scenes.
+    Gltf,
+    /// To be placed by a layout, so it may not be one itself.
+    Layout,
+}
+
 pub(super) fn load_whole(
     path: &Path,
     options: &LoadOptions,
-    is_for_gltf: bool,
+    purpose: Purpose,
 ) -> Result<(Loaded, Remainder), Error> {
     match options.standard_input.as_ref().filter(|_| is_standard_stream(path)) {
-        Some(bytes) => load_memory(bytes, options.format, None, options, is_for_gltf),
-        None => load_file(path, options, is_for_gltf),
+        Some(bytes) => load_memory(bytes, options.format, None, options, purpose),
+        None => load_file(path, options, purpose),
     }
     .map_err(|cause| cause.in_file(path))
 }
@@ -97,7 +106,7 @@ pub(super) fn load_whole(
 /// # Errors
 /// If the model is damaged, needs what rastrum lacks, or is past a limit.
 pub fn load_bytes(bytes: &[u8], format: Format, options: &LoadOptions) -> Result<Loaded, Error> {
-    Ok(load_memory(bytes, Some(format), None, options, false)?.0)
+    Ok(load_memory(bytes, Some(format), None, options, Purpose::Scene)?.0)
 }
 
 /// Loads a model from memory, with the side files that `resolver` gives it: see [`MemoryFiles`](crate::MemoryFiles).
@@ -110,7 +119,7 @@ pub fn load_with(
     resolver: &mut dyn Resolver,
     options: &LoadOptions,
 ) -> Result<Loaded, Error> {
-    Ok(load_memory(bytes, Some(format), Some(resolver), options, false)?.0)
+    Ok(load_memory(bytes, Some(format), Some(resolver), options, Purpose::Scene)?.0)
 }
 
 fn load_memory(
@@ -118,19 +127,25 @@ fn load_memory(
     format: Option<Format>,
     resolver: Option<&mut dyn Resolver>,
     options: &LoadOptions,
-    is_for_gltf: bool,
+    purpose: Purpose,
 ) -> Result<(Loaded, Remainder), Cause> {
     let mut loader = Loader::new(options.limits, &options.allowance, resolver)?;
     loader.budget.spend(Limit::FileBytes, bytes.len() as u64)?;
-    parse(Source::Bytes(bytes), format, None, options, loader, is_for_gltf)
+    parse(Source::Bytes(bytes), format, None, options, loader, purpose)
 }
 
-fn load_file(path: &Path, options: &LoadOptions, is_for_gltf: bool) -> Result<(Loaded, Remainder), Cause> {
+pub(super) fn load_file(
+    path: &Path,
+    options: &LoadOptions,
+    purpose: Purpose,
+) -> Result<(Loaded, Remainder), Cause> {
     let mut folder = Folder::new(path, &options.allowed_folders)?;
     let mut loader = Loader::new(options.limits, &options.allowance, Some(&mut folder))?;
     let source = Source::open(path, &mut loader.budget)?;
-    let (loaded, remainder) = parse(source, options.format, Some(path), options, loader, is_for_gltf)?;
-    Ok((Loaded { inputs: folder.into_inputs(), ..loaded }, remainder))
+    let (loaded, remainder) = parse(source, options.format, Some(path), options, loader, purpose)?;
+    let mut inputs = folder.into_inputs();
+    inputs.extend(loaded.inputs.iter());
+    Ok((Loaded { inputs, ..loaded }, remainder))
 }
 
 pub(super) fn parse(
@@ -139,16 +154,29 @@ pub(super) fn parse(
     path: Option<&Path>,
     options: &LoadOptions,
     mut loader: Loader,
-    is_for_gltf: bool,
+    purpose: Purpose,
 ) -> Result<(Loaded, Remainder), Cause> {
     let is_packed = identity::start(source)?.starts_with(identity::GZIP);
     let unpacked = is_packed.then(|| archives::gunzip(&source.all()?, &mut loader.budget)).transpose()?;
     let source = unpacked.as_deref().map_or(source, Source::Bytes);
     let format =
         format.map_or_else(|| identity::format(&identity::start(source)?, source.len(), path), Ok)?;
+    let mut inputs = Inputs::default();
     let (mut scene, gltf) = Cause::of_panic(|| match format {
-        Format::Gltf | Format::Glb => gltf::read(&source.filled()?.all()?, &mut loader, is_for_gltf)
-            .map_err(|cause| identity::explained(cause, source, format)),
+        Format::Gltf | Format::Glb => match &*source.filled()?.all()? {
+            file if layout::is_layout(file) => match path.filter(|_| purpose != Purpose::Layout) {
+                Some(_) => Ok((layout::read(file, options, &mut loader, &mut inputs)?, None)),
+                None => Err(Cause::invalid(
+                    "a list of models must be a file of its own, and cannot be in another",
+                )),
+            },
+            file => gltf::read(file, &mut loader, purpose == Purpose::Gltf)
+                .map(|(mut scene, original)| {
+                    scene.unit = Some(Unit::Meter);
+                    (scene, original)
+                })
+                .map_err(|cause| identity::explained(cause, source, format)),
+        },
         Format::ThreeMf => match archives::read_3mf(&source.all()?, options.plate, &mut loader) {
             Err(cause) if !identity::start(source)?.starts_with(b"PK") => {
                 Err(identity::explained(cause, source, format))
@@ -160,9 +188,8 @@ pub(super) fn parse(
             Ok((import(model, format, path, options, &mut loader)?, None))
         }
     })??;
-    scene.unit = scene.unit.or(matches!(format, Format::Gltf | Format::Glb).then_some(Unit::Meter));
     if let Some(color) = options.color {
-        color_bare_surfaces(&mut scene, loader.default_material, color);
+        color_bare_surfaces(&mut scene, color);
     }
     loader.budget.check_time()?;
     scene.hold(loader.budget.memory);
@@ -172,18 +199,17 @@ pub(super) fn parse(
         gltf,
         format: Some(format),
     };
-    Ok((Loaded { scene, warnings: loader.warnings.into_vec(), inputs: Inputs::default() }, remainder))
+    Ok((Loaded { scene, warnings: loader.warnings.into_vec(), inputs }, remainder))
 }
 
-/// `default` is the material that the file's format gives them, if that is not the plain one.
-fn color_bare_surfaces(scene: &mut Scene, default: Option<MaterialId>, color: [u8; 3]) {
+/// Gives the sRGB `color` to the surfaces that have no material or colours of their own.
+pub fn color_bare_surfaces(scene: &mut Scene, color: [u8; 3]) {
     let base_color = Vec3::from(color.map(srgb_byte_to_linear)).extend(1.0);
-    let is_bare = |(nth, material): (usize, &Material)| {
-        default == Some(MaterialId(nth))
+    let is_bare = |material: &Material| {
+        *material == gltf::default_material()
             || Material { name: String::new(), ..material.clone() } == plain_material()
     };
-    let (is_bare, mut colored): (Vec<_>, _) =
-        (scene.materials.iter().enumerate().map(is_bare).collect(), None);
+    let (is_bare, mut colored): (Vec<_>, _) = (scene.materials.iter().map(is_bare).collect(), None);
     let mut objects = std::mem::take(&mut scene.objects);
     for part in objects.iter_mut().flat_map(|object| &mut object.parts) {
         if is_bare[part.material.0] && scene.mesh(part.mesh).colors.is_empty() {

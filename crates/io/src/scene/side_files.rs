@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::load::{load, parse};
+use super::layout;
+use super::load::{Purpose, load, parse};
 use crate::input::Source;
 use crate::loading::{Folder, Loader};
 use crate::{Cause, Error, Format, Inputs, LoadOptions, identity, text};
@@ -52,6 +53,9 @@ fn skim(path: &Path, options: &LoadOptions) -> Result<Option<Inputs>, Cause> {
                     .part(20.min(source.len())..source.len().min(20 + u32::from_le_bytes(len) as usize))?,
                 None => source.all()?,
             };
+            if layout::is_layout(&json) {
+                return Ok(None);
+            }
             let gltf: Gltf = serde_json::from_slice(&text::unmarked(&json)).map_err(Cause::invalid)?;
             for uri in gltf.buffers.into_iter().chain(gltf.images).filter_map(|named| named.uri) {
                 _ = (!uri.starts_with("data:")).then(|| loader.find(&uri, None));
@@ -78,7 +82,7 @@ fn skim(path: &Path, options: &LoadOptions) -> Result<Option<Inputs>, Cause> {
                 }
             }
             outline.extend(b"f 1/1 2/1 3/1\n");
-            parse(Source::Bytes(&outline), Some(Format::Obj), Some(path), options, loader, false)?;
+            parse(Source::Bytes(&outline), Some(Format::Obj), Some(path), options, loader, Purpose::Scene)?;
         }
     }
     Ok(Some(folder.into_inputs()))

@@ -37,6 +37,13 @@ pub struct Light {
 }
 
 impl Light {
+    /// The same light at `pose`, of which it ignores the scale.
+    #[must_use]
+    pub fn placed(self, pose: DAffine3) -> Self {
+        let turn = DQuat::from_rotation_arc(DVec3::Z, pose.matrix3.z_axis.normalize_or(DVec3::Z));
+        Self { pose: DAffine3::from_rotation_translation(turn, pose.translation), ..self }
+    }
+
     /// White light of irradiance pi from the direction `towards`: a white matte surface that faces it is white.
     pub fn sun(towards: DVec3) -> Self {
         Self {

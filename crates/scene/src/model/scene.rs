@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, Projection, Reservation, UVec2, dvec2};
-use rastrum_mesh::{Mesh, Topology};
+use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, Projection, Reservation, UVec2, Vec3, dvec2};
+use rastrum_mesh::{Mesh, MeshError, Topology};
 
 use super::Geometry;
 use super::seen::can_show;
 use crate::animation::Rig;
-use crate::{Image, Light, Material, Unit, Variant, VariantChange, Viewpoint};
+use crate::{Image, Light, MapKind, Material, Unit, Variant, VariantChange, Viewpoint};
 
 /// Names a mesh of a [`Scene`], counting from 0 in the order of adding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,6 +98,12 @@ impl Up {
         ["x", "y", "z", "-x", "-y", "-z"][self as usize]
     }
 
+    /// The axis of this [name](Self::name), in any letter case and perhaps with a plus.
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::X, Self::Y, Self::Z, Self::NegX, Self::NegY, Self::NegZ];
+        all.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(name.trim().trim_start_matches('+')))
+    }
+
     /// The axis as a unit vector.
     pub fn vector(self) -> DVec3 {
         match self {
@@ -121,7 +127,7 @@ impl Up {
     }
 }
 
-/// Everything that is drawn together.
+/// Everything that is drawn together. A clone shares its meshes and images, so it costs little.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     /// What is drawn.
@@ -144,14 +150,15 @@ pub struct Scene {
     pub variants: Vec<Variant>,
     pub(crate) selected_variant: Option<usize>,
     pub(crate) variant_undo: Vec<VariantChange>,
-    pub(crate) geometries: Vec<Geometry>,
+    /// Shared with clones until one of them changes a mesh.
+    pub(crate) geometries: Vec<Arc<Geometry>>,
     reservation: Arc<Reservation>,
 }
 
 impl Scene {
     /// Keeps `mesh` for objects to use.
     pub fn add_mesh(&mut self, mesh: Mesh) -> MeshId {
-        self.geometries.push(Geometry::new(mesh));
+        self.geometries.push(Geometry::new(mesh).into());
         MeshId(self.geometries.len() - 1)
     }
 
@@ -184,9 +191,33 @@ impl Scene {
         self.objects.len() - 1
     }
 
+    /// Adds the objects and lights of `other` as they now are, placed by `pose`. Meshes and images are shared, not copied.
+    /// Its hierarchy, animations, variants and cameras stay behind.
+    pub fn append(&mut self, other: &Self, pose: DAffine3) {
+        let (meshes, materials, images) = (self.geometries.len(), self.materials.len(), self.images.len());
+        self.geometries.extend_from_slice(&other.geometries);
+        self.images.extend_from_slice(&other.images);
+        for mut material in other.materials.iter().cloned() {
+            for &kind in MapKind::ALL {
+                material.map_mut(kind).iter_mut().for_each(|map| map.image.0 += images);
+            }
+            self.materials.push(material);
+        }
+        for mut object in other.objects.iter().cloned() {
+            for part in &mut object.parts {
+                *part = Part {
+                    mesh: MeshId(part.mesh.0 + meshes),
+                    material: MaterialId(part.material.0 + materials),
+                };
+            }
+            self.objects.push(Object { transform: pose * object.transform, ..object });
+        }
+        self.lights.extend(other.lights.iter().map(|light| light.placed(pose * light.pose)));
+    }
+
     /// Every mesh, in the order of their ids.
     pub fn meshes(&self) -> impl ExactSizeIterator<Item = &Mesh> {
-        self.geometries.iter().map(Geometry::mesh)
+        self.geometries.iter().map(|geometry| geometry.mesh())
     }
 
     /// The mesh that `id` names.
@@ -202,7 +233,53 @@ impl Scene {
     /// # Panics
     /// If this scene has no such mesh.
     pub fn mesh_mut(&mut self, id: MeshId) -> &mut Mesh {
-        self.geometries[id.0].mesh_mut()
+        Arc::make_mut(&mut self.geometries[id.0]).mesh_mut()
+    }
+
+    /// Moves the vertices of one object, counted through its parts, and of no other that shares its meshes. Without
+    /// `normals`, a surface that had them gets smooth ones.
+    ///
+    /// # Errors
+    /// If there are not as many `positions`, or `normals`, as vertices. Nothing is changed then.
+    ///
+    /// # Panics
+    /// If there is no such object.
+    pub fn move_vertices(
+        &mut self,
+        object: usize,
+        mut positions: &[Vec3],
+        mut normals: &[Vec3],
+    ) -> Result<(), MeshError> {
+        let vertices =
+            self.objects[object].parts.iter().map(|part| self.mesh(part.mesh).positions.len()).sum();
+        let lists = [
+            ("positions", positions.len()),
+            ("normals", if normals.is_empty() { vertices } else { normals.len() }),
+        ];
+        if let Some((list, length)) = lists.into_iter().find(|&(_, length)| length != vertices) {
+            return Err(MeshError::ListLength { list, length, vertices });
+        }
+        for nth in 0..self.objects[object].parts.len() {
+            let mut id = self.objects[object].parts[nth].mesh;
+            if self.objects.iter().flat_map(|object| &object.parts).filter(|part| part.mesh == id).count() > 1
+            {
+                self.geometries.push(self.geometries[id.0].clone());
+                id = MeshId(self.geometries.len() - 1);
+                self.objects[object].parts[nth].mesh = id;
+            }
+            let mesh = self.mesh_mut(id);
+            let count = mesh.positions.len();
+            mesh.positions.copy_from_slice(positions.split_off(..count).unwrap_or_default());
+            mesh.tangents.clear();
+            match normals.split_off(..count) {
+                Some(normals) => normals.clone_into(&mut mesh.normals),
+                None if mesh.topology == Topology::Triangles && !mesh.normals.is_empty() => {
+                    mesh.compute_smooth_normals()
+                }
+                None => {}
+            }
+        }
+        Ok(())
     }
 
     /// About how many bytes its meshes, picture files, objects and animation take.
@@ -217,7 +294,14 @@ impl Scene {
         let keys =
             self.rig.clips.iter().flat_map(|clip| &clip.channels).map(|channel| 8 * channel.values.len());
         let things = self.objects.len() + self.rig.nodes.len() + self.materials.len() + self.geometries.len();
-        (self.geometries.iter().map(Geometry::bytes).chain(files).chain(shapes).chain(keys).sum::<usize>()
+        (self
+            .geometries
+            .iter()
+            .map(|geometry| geometry.bytes())
+            .chain(files)
+            .chain(shapes)
+            .chain(keys)
+            .sum::<usize>()
             + 512 * things) as u64
     }
 
@@ -252,7 +336,7 @@ impl Scene {
         let parts = self.shown().flat_map(|(_, object)| object.parts.iter().map(move |part| (object, part)));
         parts.filter_map(|(object, part)| {
             let (geometry, material) =
-                (self.geometries.get(part.mesh.0)?, self.materials.get(part.material.0)?);
+                (&**self.geometries.get(part.mesh.0)?, self.materials.get(part.material.0)?);
             can_show(geometry.mesh(), material, &object.transform).then_some((object, geometry, material))
         })
     }
@@ -260,7 +344,7 @@ impl Scene {
     /// Each part of each object that is shown, with its geometry.
     pub(crate) fn placed(&self) -> impl Iterator<Item = (&Object, &Geometry)> {
         self.shown().flat_map(move |(_, object)| {
-            object.parts.iter().filter_map(move |part| Some((object, self.geometries.get(part.mesh.0)?)))
+            object.parts.iter().filter_map(move |part| Some((object, &**self.geometries.get(part.mesh.0)?)))
         })
     }
 }

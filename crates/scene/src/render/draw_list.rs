@@ -8,7 +8,6 @@ use super::materials::{BoundMaterial, Purpose};
 use super::prepare::Decoding;
 use super::view::View;
 use super::{DrawPart, Error, Settings, Shading, check_time};
-use crate::model::Geometry;
 use crate::{Part, Scene};
 
 /// With fewer objects than this to a task, handing it to another thread costs more than it saves.
@@ -141,7 +140,7 @@ impl<'a> DrawList<'a> {
         if let Some(index) = scene.objects.iter().position(|object| !object.parts.iter().all(is_whole)) {
             return Err(Error::MissingPart(index));
         }
-        scene.geometries.par_iter().with_min_len(PER_TASK).for_each(Geometry::count_frame);
+        scene.geometries.par_iter().with_min_len(PER_TASK).for_each(|geometry| geometry.count_frame());
         let first = self.materials.len();
         self.materials.extend(BoundMaterial::of_scene(
             scene,

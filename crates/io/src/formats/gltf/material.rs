@@ -37,7 +37,7 @@ impl Materials {
         let mut primitives = source.document.meshes.iter().flat_map(|mesh| &mesh.primitives);
         scene.images = textures.images;
         if primitives.any(|primitive| primitive.material.is_none()) {
-            loader.default_material = Some(scene.add_material(default_material()));
+            scene.add_material(default_material());
         }
         Ok(Self(uv_sets))
     }

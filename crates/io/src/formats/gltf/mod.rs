@@ -31,6 +31,7 @@ mod write;
 
 use std::fmt::Display;
 
+pub(crate) use self::schema::default_material;
 pub(crate) use assemble::read;
 pub(crate) use original::Original;
 pub(crate) use write::{receipts, write};

@@ -1,5 +1,7 @@
 //! From clips to node transforms, and from those to the things of a scene.
 
+use std::sync::Arc;
+
 use rastrum_math::{Affine3A, DAffine3, DMat3, DVec3, LinearMap, dvec3};
 
 use super::deform::Pose;
@@ -74,7 +76,7 @@ impl Scene {
             let skin = deformer.skin.and_then(|skin| posed.skins.get(skin));
             let joints = skin.map(|skin| &skin.joints[..]);
             let pose = Pose { weights: &node.weights, joints, mirror: node.mirror().as_vec3a() };
-            deformer.shape.deform(&pose, geometry.mesh_mut());
+            deformer.shape.deform(&pose, Arc::make_mut(geometry).mesh_mut());
         }
         self.rig.scratch = posed;
     }

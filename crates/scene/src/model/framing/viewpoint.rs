@@ -43,10 +43,20 @@ impl Viewpoint {
 
     /// `count` viewpoints that share the sphere evenly, on a spiral that descends from this one's azimuth.
     pub fn sphere(self, count: usize) -> Vec<Self> {
+        self.spiral(count, 2.0)
+    }
+
+    /// The same for the upper half of the sphere.
+    pub fn hemisphere(self, count: usize) -> Vec<Self> {
+        self.spiral(count, 1.0)
+    }
+
+    /// It goes `drop` radii down from the pole.
+    fn spiral(self, count: usize, drop: f64) -> Vec<Self> {
         let golden_angle = PI * (3.0 - 5_f64.sqrt());
         let step = |nth| Self {
             azimuth: self.azimuth + golden_angle * nth as f64,
-            elevation: (1.0 - (2 * nth + 1) as f64 / count as f64).asin(),
+            elevation: (1.0 - drop * (nth as f64 + 0.5) / count as f64).asin(),
         };
         (0..count).map(step).collect()
     }

@@ -24,7 +24,7 @@ impl<'a> Outlined<'a> {
             let object = &scene.objects[part.object()?];
             let surfaces = object.parts.iter().filter_map(|part| {
                 let (geometry, material) =
-                    (&scene.geometries[part.mesh.0], &scene.materials[part.material.0]);
+                    (&*scene.geometries[part.mesh.0], &scene.materials[part.material.0]);
                 let mesh = geometry.mesh();
                 (mesh.topology == Topology::Triangles && can_show(mesh, material, &object.transform))
                     .then_some(geometry)

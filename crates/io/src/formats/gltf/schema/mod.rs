@@ -7,7 +7,7 @@ mod scene;
 use serde::{Deserialize, Serialize};
 
 pub(super) use data::*;
-pub(super) use material::*;
+pub(crate) use material::*;
 pub(super) use scene::*;
 
 /// Defines JSON objects. The fields in parentheses are required. Those in braces are not, and are not written

@@ -1,22 +1,23 @@
 //! Cameras as JSON, in OpenCV's conventions.
 
-use std::path::Path;
-
+use rastrum_io::{Cause, Limits};
 use rastrum_math::{Camera, DAffine3, DMat3, DQuat, DVec3, Projection, dvec2, dvec3, uvec2};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::each_view;
 use crate::View;
-use rastrum_io::{Cause, Error, Limits, read_text};
 
 /// OpenCV's cameras have +Y down and look along +Z. This turns ours into theirs, and back.
 const FLIP: DMat3 = DMat3::from_diagonal(dvec3(1.0, -1.0, -1.0));
 /// How far from orthonormal a rotation may be: enough for one typed with three decimals.
 const SLACK: f64 = 3e-3;
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// The kind of a [`Calibration`]'s projection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Lens {
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Lens {
     #[default]
     Perspective,
     Orthographic,
@@ -29,22 +30,29 @@ const TRANSLATION: &[&str] = &["t", "T", "tvec"];
 const COEFFICIENTS: &[&str] =
     &["d", "k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2", "kc", "coeffs", "radial", "tangential"];
 
-/// One view. A point `X` of the world is at `R X + t` in the camera's space. Matrices are lists of rows.
-#[derive(Serialize)]
-pub(crate) struct Calibration {
-    width: u32,
-    height: u32,
-    projection: Lens,
+/// A view as OpenCV has it: a point `X` of the world is at `R X + t` in the camera's space, with +x right, +y down and +z
+/// ahead. Pixel centres are whole numbers, and matrices are lists of rows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Calibration {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// If it is orthographic, K's focal lengths are the pixels to a unit.
+    pub projection: Lens,
+    /// K.
     #[serde(rename = "K")]
-    intrinsics: [[f64; 3]; 3],
+    pub intrinsics: [[f64; 3]; 3],
+    /// R.
     #[serde(rename = "R")]
-    rotation: [[f64; 3]; 3],
+    pub rotation: [[f64; 3]; 3],
+    /// t.
     #[serde(rename = "t")]
-    translation: [f64; 3],
+    pub translation: [f64; 3],
 }
 
 /// The numbers in `json`, in lists of any shape or in the `data` of one of OpenCV's matrices.
-fn numbers(json: &Value) -> Vec<f64> {
+pub(super) fn numbers(json: &Value) -> Vec<f64> {
     match json {
         Value::Array(entries) => entries.iter().flat_map(numbers).collect(),
         Value::Object(fields) => {
@@ -55,7 +63,7 @@ fn numbers(json: &Value) -> Vec<f64> {
 }
 
 /// Refuses a lens with distortion, so that it is not taken for one without.
-fn check_undistorted(json: &Map<String, Value>) -> Result<(), Cause> {
+pub(super) fn check_undistorted(json: &Map<String, Value>) -> Result<(), Cause> {
     let is_distortion =
         |name: &str| name.replace("distance", "").contains("dist") || COEFFICIENTS.contains(&name);
     match json.iter().find(|(name, value)| {
@@ -119,9 +127,16 @@ impl Calibration {
         })
     }
 
-    fn view(&self, limits: &Limits) -> Result<View, Cause> {
+    /// The camera, with near and far planes that are yet to be placed.
+    ///
+    /// # Errors
+    /// If a matrix is unsound, or the size is past `limits`.
+    pub fn view(&self, limits: &Limits) -> Result<View, Cause> {
         let size = uvec2(self.width, self.height);
         limits.check_picture(size)?;
+        if !self.intrinsics.iter().chain([&self.translation]).flatten().all(|number| number.is_finite()) {
+            return Err(Cause::invalid("K and t must be finite"));
+        }
         let (scale, center) = match self.intrinsics {
             [[fx, 0.0, cx], [0.0, fy, cy], [0.0, 0.0, 1.0]] if fx > 0.0 && fy > 0.0 => {
                 (dvec2(fx, fy), dvec2(cx, cy) + 0.5)
@@ -151,40 +166,8 @@ impl Calibration {
     }
 }
 
-/// Reads the `views` of a JSON file like the one that a [data set](crate::Product::DataSet) has.
-///
-/// The file has no near and far planes: [`Aim::Given`](crate::Aim::Given) and
-/// [`Scene::fit_depth`](rastrum_scene::Scene::fit_depth) find those that suit a scene.
-///
-/// # Errors
-/// If the file cannot be read, has no views, or has one that is unsound or past `limits`.
-pub fn read_cameras(path: impl AsRef<Path>, limits: &Limits) -> Result<Vec<View>, Error> {
-    parse(&read_text(&path, limits)?, limits).map_err(|cause| cause.in_file(path.as_ref()))
-}
-
-fn parse(json: &str, limits: &Limits) -> Result<Vec<View>, Cause> {
-    #[derive(Deserialize)]
-    #[serde(expecting = "an object with a list of \"views\"")]
-    struct File {
-        views: Vec<Map<String, Value>>,
-        #[serde(flatten)]
-        shared: Map<String, Value>,
-    }
-    let File { views, shared } = serde_json::from_str(json).map_err(Cause::invalid)?;
-    check_undistorted(&shared)?;
-    if views.is_empty() {
-        return Err(Cause::invalid("the list of views is empty"));
-    }
-    let numbered = |nth, cause| match cause {
-        Cause::Invalid(message) => Cause::invalid(format_args!("view {nth}: {message}")),
-        Cause::Unsupported(message) => Cause::unsupported(format_args!("view {nth}: {message}")),
-        other => other,
-    };
-    views
-        .iter()
-        .enumerate()
-        .map(|(nth, view)| {
-            Calibration::read(view).and_then(|view| view.view(limits)).map_err(|cause| numbered(nth, cause))
-        })
-        .collect()
+/// The `views` of a file like a data set's `cameras.json`.
+pub(super) fn views(shared: &Map<String, Value>, limits: &Limits) -> Result<Vec<View>, Cause> {
+    check_undistorted(shared)?;
+    each_view(shared, "views", |view| Calibration::read(view)?.view(limits))
 }
