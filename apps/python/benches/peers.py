@@ -3,7 +3,7 @@
     pip install mujoco pyrender trimesh && pip install --upgrade PyOpenGL    # and Debian's libosmesa6
     python apps/python/benches/peers.py [MODEL...]
 
-The renderers take turns, and a time is the best of their rounds' medians. Each one's mask is checked against ours.
+The renderers take turns, and a time is the best of their rounds' medians. Their masks must agree.
 """
 
 import os

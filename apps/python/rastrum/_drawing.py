@@ -72,7 +72,7 @@ class Frame:
         array = np.hstack(list(array[:_MOST_SHOWN])) if array.ndim == 4 else array
         if name != "color":
             values = array.astype(np.float32)
-            array = 255 * (values - values.min()) / (np.ptp(values) or 1)
+            array = np.rint(255 * (values - values.min()) / (np.ptp(values) or 1))
         rgba = np.full((*array.shape[:2], 4), 255, np.uint8)
         rgba[..., : array.shape[2]] = array
         return _native.encode_png(rgba)
@@ -107,9 +107,9 @@ def render(
         camera: One camera, or a list of cameras of one size for stacked arrays.
         outputs: Any of "color", "depth", "normals", "ids", "faces", "barycentrics" and "mask": see `Frame`.
         **look: The options of `rastrum render`, with `_` for `-`: quality, background, ground, color, edges,
-            outline, shading, msaa, environment, environment_rotation, light, ambient, no_scene_lights, exposure,
-            tonemap, point_size, line_width, section, variant, animation and time. Angles are in degrees.
-            A light is a direction, or a dict with a "direction" and a "color"; several make a list.
+            outline, shading, msaa, environment, environment_rotation, light, ambient, no_scene_lights,
+            exposure, tonemap, point_size, line_width, section, variant, animation and time. Angles are in
+            degrees. A light is a direction, or a dict with a "direction" and a "color"; several make a list.
     """
     cameras, job, arrays = _cameras(scene, camera), _look.job(look), dict[str, NDArray[Any]]()
     width, height = cameras[0].size

@@ -88,6 +88,5 @@ pub fn before_fork(py: Python) {
 
 #[pyfunction]
 pub fn after_fork(is_child: bool) {
-    _ = FORKS
-        .fetch_update(Relaxed, Relaxed, |count| Some(if is_child { 0 } else { count.saturating_sub(1) }));
+    _ = FORKS.try_update(Relaxed, Relaxed, |count| Some(if is_child { 0 } else { count.saturating_sub(1) }));
 }

@@ -9,16 +9,16 @@ const THREAD_BYTES: u64 = 8 << 20;
 /// A budget of three quarters of the memory that is still free for this process, by the machine, its control group and
 /// its resource limits. `most` lowers that.
 pub fn available_memory(most: Option<u64>) -> MemoryBudget {
-    let mut system = System::new();
-    system.refresh_memory();
-    let process = sysinfo::get_current_pid().ok().and_then(|pid| {
+    let mut system = System::new().ok();
+    let process = system.as_mut().zip(sysinfo::get_current_pid().ok()).and_then(|(system, pid)| {
         let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        system.refresh_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
         system.process(pid)
     });
     let [resident, mapped] = [Process::memory, Process::virtual_memory].map(|bytes| process.map_or(0, bytes));
     let bounds = [
-        Some(system.available_memory()).filter(|&bytes| bytes > 0),
+        system.map(|system| system.available_memory()).filter(|&bytes| bytes > 0),
         group_limit().map(|limit| limit.saturating_sub(resident)),
         address_limit().map(|limit| limit.saturating_sub(mapped)),
     ];

@@ -70,7 +70,7 @@ impl Reservation {
     pub fn grow(&mut self, more: u64) -> Result<(), Shortage> {
         let Some(Pool { total, reserved }) = self.budget.0.as_deref() else { return Ok(()) };
         reserved
-            .fetch_update(Relaxed, Relaxed, |old| old.checked_add(more).filter(|new| new <= total))
+            .try_update(Relaxed, Relaxed, |old| old.checked_add(more).filter(|new| new <= total))
             .map_err(|old| Shortage { needed: old.saturating_add(more), total: *total })?;
         self.bytes += more;
         Ok(())

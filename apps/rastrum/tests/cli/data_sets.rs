@@ -87,6 +87,7 @@ fn depth_unprojected_with_the_cameras_lands_on_the_mesh() {
     for (options, views) in [
         ("--views 5", 5),
         ("--views 4 --orthographic --up z", 4),
+        ("--views 6 --hemisphere --jitter 20 --seed 4 --random-lights", 6),
         ("--turntable 3 --fov 70", 3),
         ("--position 98,25,9", 1),
     ] {
@@ -159,4 +160,73 @@ fn a_calibration_typed_by_hand_is_followed_or_refused_with_its_cause() {
         folder.fail("render solids.obj --cameras in.json -o never", words);
     }
     assert_eq!(folder.names(), ["in.json", "set", "solids.obj"]);
+}
+
+#[test]
+fn cameras_survive_nerf_and_colmap() {
+    let folder = with_solids();
+    folder.succeed(
+        "render solids.obj -o first --views 3 --size 64x48 --nerf --colmap --mask --depth-png=100 --faces",
+    );
+    assert_eq!(folder.json("first/cameras.json")["depth_scale"], 100.0);
+    for cameras in ["first/transforms.json", "first", "first/sparse/0/images.txt"] {
+        folder
+            .succeed(&format!("render solids.obj -o set --cameras {cameras} --depth --normals --ids --mask"));
+        assert_eq!(folder.check_set(), 3);
+        assert_eq!(folder.read("set/mask_002.png"), folder.read("first/mask_002.png"), "{cameras}");
+    }
+    folder.fail("render solids.obj -o first --cameras first --colmap", "replace an input");
+    folder.fail("render solids.obj -o flat --views 2 --orthographic --nerf", "no orthographic cameras");
+}
+
+#[test]
+fn the_cameras_of_other_programs_are_read_or_refused_by_name() {
+    let folder = with_solids();
+    let write = |name: &str, text: &str| fs::write(folder.0.path().join(name), text).unwrap();
+    let lens = |cameras: &str| {
+        folder.succeed(&format!("render solids.obj -o set --cameras {cameras}"));
+        let view = &folder.json("set/cameras.json")["views"][0];
+        let numbers = [&view["K"][0][0], &view["K"][0][2], &view["height"], &view["t"][2]];
+        numbers.map(|number| (number.as_f64().unwrap() * 1e6).round() / 1e6)
+    };
+    let pose = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 7], [0, 0, 0, 1]];
+    let frames = [json!({"file_path": "./r_0", "transform_matrix": pose})];
+    write("nerf.json", &json!({"camera_angle_x": std::f64::consts::FRAC_PI_2, "frames": frames}).to_string());
+    folder.fail("render solids.obj -o set --cameras nerf.json", "nerf.json: view 0: it has no w and h");
+    assert_eq!(lens("nerf.json --size 20x10"), [10.0, 9.5, 10.0, 7.0]);
+    folder.succeed("render solids.obj -o r_0.png --size 40x30");
+    assert_eq!(lens("nerf.json"), [20.0, 19.5, 30.0, 7.0]);
+
+    write(
+        "images.txt",
+        "# names decide the order\r\n1 1 0 0 0 0 0 9 5 b.png\r\n2 1 0 0 0 0 0 8 5 a b c.png\r\n1.5 2.5 -1\r\n",
+    );
+    write("cameras.txt", "\u{feff}5 SIMPLE_RADIAL 40 30 50 20 15 0\n");
+    assert_eq!(lens("."), [50.0, 19.5, 30.0, 8.0]);
+    write("cameras.txt", "\n5 SIMPLE_RADIAL 40 30 50 20 15 0.1\n");
+    folder.fail("render solids.obj -o set --cameras .", "cameras.txt: line 2: lens distortion");
+}
+
+#[test]
+fn a_json_file_places_several_models() {
+    let pose = [[0, -2, 0, 10], [2, 0, 0, 0], [0, 0, 2, 5], [0, 0, 0, 1]];
+    let layout =
+        json!({"models": [{"file": "parts/a.obj"}, {"file": "parts/a.obj", "name": "large", "pose": pose}]});
+    let folder = Folder::with(&[
+        ("room.json", &layout.to_string()),
+        ("parts/a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 3 0\nf 1 2 3\n"),
+        ("parts/a.mtl", "newmtl red\nKd 1 0 0\n"),
+        ("parts/up.json", r#"{"models": [{"file": "../room.json"}]}"#),
+        ("loop.json", r#"{"models": [{"file": "loop.json"}]}"#),
+        ("slip.json", r#"{"models": [{"file": "parts/a.obj", "post": []}]}"#),
+    ]);
+    let info: Value = serde_json::from_str(&folder.succeed("info room.json --json")).unwrap();
+    assert_eq!((&info["bounds"]["max"], &info["area"]), (&json!([10.0, 3.0, 5.0]), &json!(7.5)));
+    folder.succeed("render room.json -o set --ids --size 16");
+    assert_eq!(folder.json("set/cameras.json")["objects"][1], json!({"id": 2, "name": "large"}));
+    folder.fail("convert room.json parts/a.mtl --output-format stl", "replace an input");
+    folder.fail("info room.json --limit primitives=1", "limit");
+    folder.fail("info parts/up.json", "outside the model's folder");
+    folder.fail("info loop.json", "cannot be in another");
+    folder.fail("info slip.json", "unknown field `post`");
 }

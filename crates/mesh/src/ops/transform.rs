@@ -51,7 +51,7 @@ impl Mesh {
     /// Swaps clockwise and counter-clockwise, and leaves the normals. Each triangle keeps its first corner.
     pub fn reverse_winding(&mut self) {
         fn swap_corners<T>(corners: &mut [T]) {
-            corners.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+            corners.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         if self.topology != Topology::Triangles {
             return;

@@ -1,5 +1,7 @@
 //! Solids with flat faces, and the sphere that is refined from one.
 
+use std::f32::consts::GOLDEN_RATIO;
+
 use std::f32::consts::TAU;
 
 use rastrum_math::{Vec2, Vec3, vec2, vec3};
@@ -81,7 +83,6 @@ pub enum Solid {
 impl Solid {
     /// The corners, on the unit sphere.
     fn corners(self) -> Vec<Vec3> {
-        const GOLDEN: f32 = 1.618_034;
         let rectangles = |short: f32, long: f32| {
             let flat = [(short, long), (-short, long), (short, -long), (-short, -long)];
             flat.map(|(a, b)| [vec3(0.0, a, b), vec3(a, b, 0.0), vec3(b, 0.0, a)]).concat()
@@ -90,8 +91,10 @@ impl Solid {
             Self::Tetrahedron => [1, 2, 4, 7].map(|corner| Cube::CORNERS[corner]).into(),
             Self::Hexahedron => Cube::CORNERS.into(),
             Self::Octahedron => [Vec3::AXES, Vec3::AXES.map(|axis| -axis)].concat(),
-            Self::Dodecahedron => [rectangles(GOLDEN, GOLDEN.recip()), Cube::CORNERS.into()].concat(),
-            Self::Icosahedron => rectangles(1.0, GOLDEN),
+            Self::Dodecahedron => {
+                [rectangles(GOLDEN_RATIO, GOLDEN_RATIO.recip()), Cube::CORNERS.into()].concat()
+            }
+            Self::Icosahedron => rectangles(1.0, GOLDEN_RATIO),
         };
         corners.into_iter().map(Vec3::normalize).collect()
     }

@@ -87,6 +87,7 @@ impl<Sh: Shader> Bound<'_, Sh> {
     fn positions_at<S: Simd>(&self, simd: S, instance: u32, batches: &mut [Corners], count: usize) {
         // Neighbours share most of their vertices, so one corner of each finds nearly all the cache lines.
         for batch in &*batches {
+            #[expect(clippy::needless_range_loop, reason = "the lane also picks the corner")]
             for lane in 0..LANES {
                 prefetch(
                     self.vertices.as_ptr().wrapping_add(batch.source.vertices[lane % 3].0[lane] as usize),

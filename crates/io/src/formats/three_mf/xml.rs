@@ -21,8 +21,9 @@ pub(super) fn for_each_tag(
     budget: &mut Budget,
     mut visit: impl FnMut(&Tag, usize, &mut Budget) -> Result<(), Cause>,
 ) -> Result<(), Cause> {
-    let text = text::unmarked(file);
-    let (mut reader, mut depth) = (Reader::from_reader(&*text), 0_usize);
+    let file = text::unmarked(file);
+    let text = text::name(&file);
+    let (mut reader, mut depth) = (Reader::from_str(&text), 0_usize);
     for nth in 0_u64.. {
         let event = reader.read_event().map_err(Cause::invalid)?;
         let opens = matches!(event, Event::Start(_));
@@ -46,7 +47,7 @@ pub(super) fn for_each_tag(
 impl Tag<'_> {
     /// Without its prefix.
     pub fn name(&self) -> &[u8] {
-        self.start.local_name().into_inner()
+        self.start.local_name().into_inner().as_bytes()
     }
 
     /// Calls `visit` with each attribute's name, without its prefix, and its value as it is written.
@@ -56,17 +57,15 @@ impl Tag<'_> {
     ) -> Result<(), Cause> {
         self.start.attributes().with_checks(false).try_for_each(|attribute| {
             let attribute = attribute.map_err(Cause::invalid)?;
-            visit(attribute.key.local_name().into_inner(), &attribute.value)
+            visit(attribute.key.local_name().into_inner().as_bytes(), attribute.value.as_bytes())
         })
     }
 
     pub fn text(&self, name: &str) -> Option<String> {
         let mut attributes = self.start.attributes();
         let mut attributes = attributes.with_checks(false).map_while(Result::ok);
-        let found =
-            attributes.find(|attribute| attribute.key.local_name().into_inner() == name.as_bytes())?;
-        let raw = text::name(&found.value);
-        Some(quick_xml::escape::unescape(&raw).map_or_else(|_| raw.to_string(), Into::into))
+        let found = attributes.find(|attribute| attribute.key.local_name().into_inner() == name)?;
+        Some(quick_xml::escape::unescape(&found.value).map_or_else(|_| found.value.to_string(), Into::into))
     }
 
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Cause> {

@@ -107,8 +107,7 @@ fn sampler<'a>(channel: &'a Channel, width: usize, out: &mut Output<'a>) -> Opti
         Property::Weights => out.accessor(values.into(), Component::F32, Usage::Other),
         Property::Rotation => {
             let is_spline = *interpolation == Interpolation::CubicSpline;
-            let unit =
-                |numbers| Some(Vec4::from(numbers).normalize_or(Vec4::W).to_array()).filter(|_| !is_spline);
+            let unit = |numbers| (!is_spline).then(|| Vec4::from(numbers).normalize_or(Vec4::W).to_array());
             out.accessor(mend(values.as_chunks::<4>().0, unit), Component::F32, Usage::Other)
         }
         Property::Visible => out.accessor::<u8>(

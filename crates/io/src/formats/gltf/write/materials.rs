@@ -73,7 +73,7 @@ impl Writer<'_, '_, '_> {
             AlphaMode::Blend => Some("BLEND"),
         };
         let plain = [
-            ("/name", Some(json!(material.name)).filter(|_| !material.name.is_empty())),
+            ("/name", (!material.name.is_empty()).then(|| json!(material.name))),
             ("/alphaMode", alpha_mode.map(Value::from)),
             ("/doubleSided", material.double_sided.then_some(true.into())),
             (schema::UNLIT, material.unlit.then(|| json!({}))),
