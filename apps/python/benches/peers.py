@@ -11,7 +11,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ def turned(angle: float) -> Array:
     return np.array([[cosine, 0, sine, 0], [0, 1, 0, 0], [-sine, 0, cosine, 0], [0, 0, 0, 1]])
 
 
-def with_rastrum(vertices: Array, faces: Array, size: tuple[int, int]) -> Draw:
+def with_rastrum(vertices: Array, faces: Array, size: tuple[int, int], msaa: Literal[1, 4] = 4) -> Draw:
     scene, camera = rastrum.Scene(), rastrum.Camera.from_opengl(EYE, size, fov=FOV)
     thing = scene.add(
         rastrum.Mesh(vertices, faces, smooth=True, material=rastrum.Material(double_sided=False))
@@ -45,7 +45,7 @@ def with_rastrum(vertices: Array, faces: Array, size: tuple[int, int]) -> Draw:
 
     def draw(angle: float) -> tuple[Array, Array, Array]:
         thing.pose = turned(angle)
-        frame = rastrum.render(scene, camera, ("color", "depth", "ids"), quality="draft")
+        frame = rastrum.render(scene, camera, ("color", "depth", "ids"), quality="draft", msaa=msaa)
         return frame.color, frame.depth, frame.ids
 
     return draw
@@ -77,6 +77,7 @@ def with_mujoco(vertices: Array, faces: Array, size: tuple[int, int]) -> Draw:
 
 
 def with_pyrender(vertices: Array, faces: Array, size: tuple[int, int]) -> Draw:
+    """On OSMesa it has no anti-aliasing."""
     scene, renderer = pyrender.Scene(), pyrender.OffscreenRenderer(*size)
     node = scene.add(pyrender.Mesh.from_trimesh(trimesh.Trimesh(vertices, faces, process=False)))
     scene.add(pyrender.PerspectiveCamera(np.radians(FOV)), pose=EYE)
@@ -104,16 +105,22 @@ def compare(name: str, vertices: Array, faces: Array) -> None:
     vertices /= np.linalg.norm(vertices, axis=1).max()
     for size in [(128, 128), (640, 480)]:
         draws = [make(vertices, faces, size) for make in (with_rastrum, with_mujoco, with_pyrender)]
+        draws.append(with_rastrum(vertices, faces, size, msaa=1))
         ours, *theirs = (draw(1.0)[2] > 0 for draw in draws)
         if min((ours & mask).sum() / (ours | mask).sum() for mask in theirs) < 0.8:
             sys.exit(f"{name}: the renderers do not draw the same")
-        own, *peers = np.min([[milliseconds(draw) for draw in draws] for _ in range(ROUNDS)], axis=0)
-        columns = " | ".join(f"{peer:.1f} ({peer / own:.1f}x)" for peer in peers)
-        print(f"| {name} | {len(faces):,} | {size[0]}x{size[1]} | {own:.2f} | {columns} |", flush=True)
+        own, first, second, plain = np.min(
+            [[milliseconds(it) for it in draws] for _ in range(ROUNDS)], axis=0
+        )
+        peers = f"{first:.1f} ({first / own:.1f}x) | {second:.1f} ({second / own:.1f}x)"
+        row = [name, f"{len(faces):,}", f"{size[0]}x{size[1]}", f"{own:.2f}", peers]
+        print("|", " | ".join([*row, f"{plain:.2f} ({second / plain:.1f}x)"]), "|", flush=True)
 
 
 def main() -> None:
-    print("| Mesh | Triangles | Size | rastrum | MuJoCo | pyrender |\n|---|---|---|---|---|---|")
+    print(
+        "| Mesh | Triangles | Size | rastrum | MuJoCo | pyrender | rastrum at `msaa=1` |\n" + "|---" * 7 + "|"
+    )
     for path in sys.argv[1:]:
         thing = rastrum.load(path).objects[0]
         compare(os.path.basename(path), thing.vertices, thing.faces)

@@ -223,11 +223,7 @@ pub fn prefetch<T>(address: *const T) {
         fearless_simd::kernel!(
             #[inline(always)]
             fn ask(_level: Sse2, address: *const i8) {
-                #[allow(unsafe_code, unused_unsafe, reason = "Rust 1.89 does not yet call it safe")]
-                // SAFETY: a prefetch reads nothing and never faults.
-                unsafe {
-                    _mm_prefetch::<_MM_HINT_T0>(address);
-                }
+                _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
         ask(sse2, address.cast());

@@ -186,8 +186,13 @@ impl Binner {
             let numbers = inlined!(|offset: usize| lane_numbers(simd) + first + offset as u32);
             let note = inlined!(|shapes: &Projected<S>, source: &Source, is_clipped: bool| {
                 let mut bits = shapes.live;
-                if run.plan.kind == PrimitiveKind::Triangle && run.plan.samples == Samples::One {
-                    bits &= !shapes.tiny_misses();
+                bits &= !match (run.plan.kind, run.plan.samples) {
+                    (PrimitiveKind::Triangle, Samples::One) => shapes.tiny_misses::<1>(),
+                    (PrimitiveKind::Triangle, Samples::Four) => shapes.tiny_misses::<4>(),
+                    _ => 0,
+                };
+                if bits == 0 {
+                    return;
                 }
                 let (live, known) = (Mask::from_bitmask(simd, bits.into()), self.numbers.len());
                 let len = known + bits.count_ones() as usize;

@@ -53,31 +53,42 @@ pub(crate) struct Projected<S: Simd> {
 }
 
 impl<S: Simd> Projected<S> {
-    /// Triangles that surely cover no pixel's centre, although their box holds up to four. Where triangles
-    /// are as small as pixels, these are about as many as the ones that do.
+    /// Triangles that surely cover none of the `N` samples of any pixel, although their box holds up to four pixels. Where
+    /// triangles are as small as pixels, most are like that.
     #[inline(always)]
-    pub fn tiny_misses(&self) -> u16 {
+    pub fn tiny_misses<const N: usize>(&self) -> u16 {
         let (x, y, [left, top], [right, bottom]) = (self.x, self.y, self.first, self.last);
-        let is_reversed = self.area.simd_lt(0.0);
-        // Negative where the centre is outside an edge: at the top left, top right, bottom left and bottom right.
-        let mut lengths = I32s::splat(left.token(), 0);
-        let mut signs = [lengths; 4];
+        let is_tiny = ((right - left) | (bottom - top)).simd_lt(2);
+        if is_tiny.to_bitmask() as u16 & self.live == 0 {
+            return 0;
+        }
+        let (is_reversed, mut lengths) = (self.area.simd_lt(0.0), I32s::splat(left.token(), 0));
+        // For each edge: its function at the box's corner, and its steps.
+        let mut edges = [[lengths; 3]; 3];
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             let (step_x, step_y) = (y[from] - y[to], x[to] - x[from]);
             let (step_x, step_y) = (is_reversed.select(-step_x, step_x), is_reversed.select(-step_y, step_y));
-            let first = step_x * ((left << SUBPIXEL_BITS) + 128 - x[from])
-                + step_y * ((top << SUBPIXEL_BITS) + 128 - y[from]);
-            let (across, down) = (step_x << SUBPIXEL_BITS, step_y << SUBPIXEL_BITS);
-            signs = [
-                signs[0] | first,
-                signs[1] | (first + across),
-                signs[2] | (first + down),
-                signs[3] | (first + across + down),
-            ];
-            lengths |= step_x.abs() | step_y.abs();
+            let corner =
+                step_x * ((left << SUBPIXEL_BITS) - x[from]) + step_y * ((top << SUBPIXEL_BITS) - y[from]);
+            (edges[from], lengths) = ([corner, step_x, step_y], lengths | step_x.abs() | step_y.abs());
         }
-        let is_tiny = lengths.simd_lt(4 << SUBPIXEL_BITS) & ((right - left) | (bottom - top)).simd_lt(2);
-        (is_tiny & (signs[0] & signs[1] & signs[2] & signs[3]).simd_lt(0)).to_bitmask() as u16
+        let mut all = I32s::splat(left.token(), -1);
+        for &[sample_x, sample_y] in sample_offsets(N) {
+            // Negative where the sample is outside an edge: at the top left, top right, bottom left and bottom right.
+            let mut signs = [I32s::splat(left.token(), 0); 4];
+            for [corner, step_x, step_y] in edges {
+                let first = corner + step_x * sample_x + step_y * sample_y;
+                let (across, down) = (step_x << SUBPIXEL_BITS, step_y << SUBPIXEL_BITS);
+                signs = [
+                    signs[0] | first,
+                    signs[1] | (first + across),
+                    signs[2] | (first + down),
+                    signs[3] | (first + across + down),
+                ];
+            }
+            all &= signs[0] & signs[1] & signs[2] & signs[3];
+        }
+        (is_tiny & lengths.simd_lt(4 << SUBPIXEL_BITS) & all.simd_lt(0)).to_bitmask() as u16
     }
 }
 

@@ -4,6 +4,8 @@
 //! the tile ends, and then runs once for each pixel and shape that can still be seen. Shapes that blend,
 //! discard or use the stencil are shaded as they come.
 
+use std::hint::select_unpredictable;
+
 use rastrum_math::lanes::fearless_simd::u8x64;
 use rastrum_math::lanes::{LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s};
 use rastrum_math::{inlined, separately};
@@ -12,10 +14,11 @@ use super::Frame;
 use super::coverage::Stamps;
 use super::depth::DepthTest;
 use super::queue::{Batch, Queue};
+use super::specks::{self, Specks};
 use super::surface::{Sample, Surface};
 use crate::counters::TileCounters;
 use crate::geometry::{Assembler, ShapeList, set_bits};
-use crate::plan::{Rect, Run};
+use crate::plan::{PrimitiveKind, Rect, Run};
 use crate::{CLUSTER, Error};
 
 /// After this many batches the waiting ones are shaded anyway, so that they stay in cache.
@@ -41,6 +44,7 @@ pub(super) struct Batches {
     serial: u32,
     assembler: Assembler,
     stamps: Box<Stamps>,
+    specks: Box<Specks>,
     queue: Box<Queue>,
 }
 
@@ -139,23 +143,37 @@ impl Batches {
         separately!(simd, {
             let (test, first_owner) = (DepthTest::new(&run.draw.state), self.owner(index));
             let (samples, mut is_touched) = (&mut *surface.samples, [[0_u8; 64]; 4]);
-            self.stamps.cover::<S, N>(
-                simd,
-                run,
-                &self.shapes.as_slice()[index],
-                #[inline(always)]
-                |lane, block, covered, depths| {
-                    let (owner, mut any) = (U32s::splat(simd, first_owner + lane), Mask::splat(simd, false));
-                    for (number, sample) in samples[usize::from(block)].iter_mut().enumerate() {
-                        let won = test.apply(covered[number], depths[number], &mut sample.depth);
-                        if has_color {
-                            sample.owner = Row::of(won.select(owner, sample.owner.u32s(simd)));
+            let shapes = &self.shapes.as_slice()[index];
+            if let Some(size) = specks::box_of::<S, N>(simd, shapes) {
+                let (setup, is_triangle) =
+                    (self.stamps.set_up::<S, N>(simd, run, shapes), run.plan.kind == PrimitiveKind::Triangle);
+                let visit = inlined!(|lane: u32, block: u8, place: usize, sample: usize, depth: f32| {
+                    let Sample { depth: depths, owner } = &mut samples[usize::from(block)][sample];
+                    let has_won = test.apply_to_one(depth, &mut depths.0[place]) & has_color;
+                    owner.0[place] = select_unpredictable(has_won, first_owner + lane, owner.0[place]);
+                    is_touched.as_flattened_mut()[usize::from(block)] |= u8::from(has_won);
+                });
+                self.specks.cover::<S, N>(simd, shapes, setup, size, is_triangle, visit);
+            } else {
+                self.stamps.cover::<S, N>(
+                    simd,
+                    run,
+                    shapes,
+                    #[inline(always)]
+                    |lane, block, covered, depths| {
+                        let (owner, mut any) =
+                            (U32s::splat(simd, first_owner + lane), Mask::splat(simd, false));
+                        for (number, sample) in samples[usize::from(block)].iter_mut().enumerate() {
+                            let won = test.apply(covered[number], depths[number], &mut sample.depth);
+                            if has_color {
+                                sample.owner = Row::of(won.select(owner, sample.owner.u32s(simd)));
+                            }
+                            any |= won;
                         }
-                        any |= won;
-                    }
-                    is_touched.as_flattened_mut()[usize::from(block)] |= u8::from(any.any_true());
-                },
-            );
+                        is_touched.as_flattened_mut()[usize::from(block)] |= u8::from(any.any_true());
+                    },
+                );
+            }
             if has_color {
                 let mut touched = [0; 4];
                 for (bits, flags) in touched.iter_mut().zip(is_touched) {

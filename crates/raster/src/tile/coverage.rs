@@ -25,6 +25,13 @@ pub(super) fn grid<S: Simd>(simd: S) -> [I32s<S>; 2] {
     [numbers & 3, numbers >> 2]
 }
 
+/// What depth gains over so many steps along x and y. A sample's depth is that of its shape's first block plus this within
+/// its block, and then plus four times this from block to block: always in that order, so that it is always the same.
+#[inline(always)]
+pub(super) fn depth_gain<S: Simd>([x, y]: [I32s<S>; 2], [step_x, step_y]: [F32s<S>; 2]) -> F32s<S> {
+    x.to_float::<F32s<S>>().mul_add(step_x, y.to_float::<F32s<S>>() * step_y)
+}
+
 /// The function of each of up to four edges and then depth, each for 16 shapes or stamps.
 type Functions = [[Row; 16]; 5];
 const DEPTH: usize = 4;
@@ -76,6 +83,14 @@ impl Stamps {
         }
     }
 
+    /// Sets up `shapes`, for this or another way of finding their samples.
+    #[inline(always)]
+    pub fn set_up<S: Simd, const N: usize>(&mut self, simd: S, run: &Run, shapes: &Shapes) -> &Setup {
+        let edges = if run.plan.kind == PrimitiveKind::Triangle { 3 } else { 4 };
+        self.setup.fill::<S, N>(simd, shapes, edges, self.origin, &run.draw.state);
+        &self.setup
+    }
+
     /// Calls `visit` with the lane, block, covered samples and depths of each block that each shape may touch,
     /// shape by shape.
     #[inline(always)]
@@ -87,7 +102,7 @@ impl Stamps {
         mut visit: impl FnMut(u32, u8, [Mask<S>; N], [I32s<S>; N]),
     ) {
         let is_triangle = run.plan.kind == PrimitiveKind::Triangle;
-        self.setup.fill::<S, N>(simd, shapes, if is_triangle { 3 } else { 4 }, self.origin, &run.draw.state);
+        self.set_up::<S, N>(simd, run, shapes);
         let mut remaining = shapes.live;
         while remaining != 0 {
             let len = match is_triangle {
@@ -148,16 +163,18 @@ impl Stamps {
                     let [step_x, step_y] = &setup.depth_steps;
                     (
                         gains,
-                        x.to_float::<F32s<S>>()
-                            .mul_add(step_x.f32(lane), y.to_float::<F32s<S>>() * step_y.f32(lane)),
+                        depth_gain(
+                            [x, y],
+                            [F32s::splat(simd, step_x.f32(lane)), F32s::splat(simd, step_y.f32(lane))],
+                        ),
                     )
                 });
-                let (mut gains, mut depth_gain) = gains_at(x, y);
+                let (mut gains, mut depth) = gains_at(x, y);
                 for (sample, functions) in self.first_blocks[..N].iter_mut().enumerate() {
                     for edge in 0..E {
                         functions[edge][lane] = Row::of(gains[edge] + setup.edges[edge][sample].i32(lane));
                     }
-                    functions[DEPTH][lane] = Row::of(depth_gain + setup.depths[sample].f32(lane));
+                    functions[DEPTH][lane] = Row::of(depth + setup.depths[sample].f32(lane));
                 }
 
                 let (mut column, mut row) = (0, 0);
@@ -167,7 +184,7 @@ impl Stamps {
                         self.gains[edge][stamp % STAMPS] = Row::of(gain << 2);
                         signs |= (gain << 2) + setup.peaks[edge].i32(lane);
                     }
-                    self.gains[DEPTH][stamp % STAMPS] = Row::of(depth_gain * 4.0);
+                    self.gains[DEPTH][stamp % STAMPS] = Row::of(depth * 4.0);
                     let (reached, first) = (
                         signs.simd_gt(-1),
                         (lane << 16 | stamp << 12) as i32 + (top + row) * 16 + left + column,
@@ -181,7 +198,7 @@ impl Stamps {
                     if row >= rows {
                         break;
                     }
-                    (gains, depth_gain) = gains_at(x + column, y + row);
+                    (gains, depth) = gains_at(x + column, y + row);
                 }
             }
             *remaining = 0;

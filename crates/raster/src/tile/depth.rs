@@ -3,6 +3,8 @@
 //! Floats from 0 to 1 are in the same order as their bits, so depths are held and compared as integers.
 //! Every comparison then asks whether the difference lies in some range, and one code path serves them all.
 
+use std::hint::select_unpredictable;
+
 use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, Mask, Row, Select, Simd, SimdBase, SimdMask};
 
 use rastrum_math::separately;
@@ -54,6 +56,15 @@ impl DepthTest {
             *stored = Row::of(won.select(depth, stored.i32s(depth.token())));
         }
         won
+    }
+
+    /// The same for one sample that is covered.
+    #[inline(always)]
+    pub fn apply_to_one(self, depth: f32, stored: &mut u32) -> bool {
+        let depth = (depth.to_bits() as i32).clamp(0, FARTHEST);
+        let has_won = depth.wrapping_add(self.shift).wrapping_sub(*stored as i32) < self.limit;
+        *stored = select_unpredictable(has_won & self.writes, depth as u32, *stored);
+        has_won
     }
 
     /// The same, after the `stencil` test against the samples' `values`. It is out of line, so that the loops which

@@ -12,6 +12,7 @@ mod layers;
 mod output;
 mod queue;
 mod setup;
+mod specks;
 mod surface;
 
 use rastrum_math::lanes::{LANES, Simd, dispatch};
