@@ -55,18 +55,16 @@ pub fn save(py: Python, scene: &Scene, path: PathBuf) -> PyResult<Vec<String>> {
     })
 }
 
-/// A GLB with every object in its order. Their poses, names and visibility are for the caller to keep.
+/// A GLB in which each object is called by its index. Their poses, names and visibility are for the caller to keep.
 #[pyfunction]
 pub fn pickled(py: Python, scene: &Scene) -> PyResult<Vec<u8>> {
     run(py, |_| {
         let (mut scene, mut file) = (scene.read().scene.clone(), Vec::new());
-        // An object that has been moved off its node would get a node of its own, and so another place in the order.
-        if scene.rig.can_move() {
-            scene.rest();
-        } else {
-            scene.rig = Default::default();
+        // An animation takes no notice of where its objects have been put.
+        scene.rest();
+        for (index, object) in scene.objects.iter_mut().enumerate() {
+            (object.name, object.hidden) = (index.to_string(), false);
         }
-        scene.objects.iter_mut().for_each(|object| object.hidden = false);
         rastrum_io::encode(&scene, Format::Glb, "scene", &mut file)?;
         Ok(file)
     })
@@ -77,5 +75,9 @@ pub fn unpickled(py: Python, file: &[u8]) -> PyResult<Scene> {
     // It was in memory once, and a pickle is trusted anyway.
     let mut limits = Limits::default();
     limits.fields_mut().into_iter().for_each(|(_, limit)| *limit = (*limit).max(1 << 40));
-    run(py, |cancel| Ok(rastrum_io::load_bytes(file, Format::Glb, &options(limits, cancel))?.scene.into()))
+    run(py, |cancel| {
+        let mut scene = rastrum_io::load_bytes(file, Format::Glb, &options(limits, cancel))?.scene;
+        scene.sort_objects_by_key(|object| object.name.parse::<usize>().ok());
+        Ok(scene.into())
+    })
 }

@@ -1,6 +1,7 @@
 """Threads, forks, pickles, signals and memory."""
 
 import copy
+import json
 import multiprocessing
 import os
 import pickle
@@ -107,3 +108,29 @@ def test_memory_stays_level(square: tuple[np.ndarray, np.ndarray], front: rastru
 
     before = pages_after(500)
     assert pages_after(frames) - before < 128
+
+
+def test_an_animated_scene_keeps_the_order_of_its_objects(tmp_path: Path) -> None:
+    numbers = np.float32([*np.eye(3).ravel(), 0, 1, 0, 0, 0, 2, 0, 0])
+    (tmp_path / "data.bin").write_bytes(numbers.tobytes())
+    lists = [(0, 3, "VEC3"), (36, 2, "SCALAR"), (44, 2, "VEC3")]
+    slide = {"sampler": 0, "target": {"node": 0, "path": "translation"}}
+    model = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [1]}],
+        # The child comes first, though a hierarchy lists it last.
+        "nodes": [{"mesh": 0}, {"mesh": 0, "children": [0], "scale": [0.5, 1, 1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "animations": [{"channels": [slide], "samplers": [{"input": 1, "output": 2}]}],
+        "accessors": [
+            {"bufferView": 0, "byteOffset": start, "componentType": 5126, "count": count, "type": kind}
+            for start, count, kind in lists
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": 68}],
+        "buffers": [{"byteLength": 68, "uri": "data.bin"}],
+    }
+    (tmp_path / "model.gltf").write_text(json.dumps(model))
+    scene = rastrum.load(tmp_path / "model.gltf")
+    camera = scene.frame(48, margin=0.3)
+    first, second = (render(it, camera, "ids", time=1).ids for it in (scene, copy.deepcopy(scene)))
+    assert np.array_equal(first, second) and np.unique(first).tolist() == [0, 1, 2]

@@ -131,3 +131,21 @@ fn only_side_files_that_rastrum_wrote_for_the_output_are_replaced() {
         ["x-2.mtl", "x-2.png", "x.bin", "x.gltf", "x.mtl", "x.obj", "x.ply", "x.txt"]
     );
 }
+
+#[test]
+fn a_coats_turned_normal_map_survives_gltf() {
+    let (mut scene, folder) = (Scene::default(), folder_with(&[]));
+    let image = scene.add_image(Image::from_fn("tilt", uvec2(1, 1), |_, _| [200, 128, 230, 255]));
+    let map = Map { transform: rastrum_math::Affine2::from_angle(1.5), ..image.into() };
+    let material = Material {
+        clearcoat: 1.0,
+        clearcoat_normal_map: Some(map),
+        base_color: Vec4::W,
+        ..Material::default()
+    };
+    let (mesh, material) = (scene.add_mesh(Cube::default().build().unwrap()), scene.add_material(material));
+    scene.place("", mesh, material, DAffine3::IDENTITY);
+    save(&scene, folder.path().join("coat.glb"), &Inputs::default()).unwrap();
+    let found = picture(&load(folder.path().join("coat.glb"), &LoadOptions::default()).unwrap().scene);
+    assert!(found.iter().zip(picture(&scene)).all(|(found, expected)| found.abs_diff(expected) <= 2));
+}

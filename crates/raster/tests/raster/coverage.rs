@@ -148,3 +148,24 @@ fn a_position_that_is_not_finite_drops_its_primitive_alone() {
         }
     }
 }
+
+#[test]
+fn small_opaque_triangles_store_the_very_depths_that_blended_ones_find() {
+    let mut rasterizers = rasterizers();
+    for_seeds(30, |rng| {
+        let ((size, samples), cells) = (any_target(rng), pick(rng, &[60, 150]));
+        let (vertices, indices) =
+            jittered_mesh(rng, cells, |at| at.extend(0.5 + 0.3 * (9.0 * at.x * at.y).sin()).extend(1.0));
+        let draw = |state| Draw::new(showing(Show::FlatColor), &vertices).indices(&indices).state(state);
+        let opaque = State { cull_mode: CullMode::None, ..State::default() };
+        let draws = [draw(opaque), draw(State { depth_compare: CompareFunction::Equal, ..counting() })];
+        for rasterizer in &mut rasterizers {
+            assert!(
+                render(rasterizer, size, Format::R32Float, samples, &draws)
+                    .floats()
+                    .iter()
+                    .all(|&count| count == 2.0)
+            );
+        }
+    });
+}

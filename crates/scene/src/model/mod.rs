@@ -1,6 +1,7 @@
 //! What a model file holds, and what can be asked of it without drawing.
 
 pub mod animation;
+mod editing;
 pub(crate) mod environment;
 mod framing;
 mod geometry;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, Projection, Reservation, UVec2, Vec3, dvec2};
-use rastrum_mesh::{Mesh, MeshError, Topology};
+use rastrum_math::{Bounds, Camera, DAffine3, DMat3, DVec3, Projection, Reservation, UVec2, dvec2};
+use rastrum_mesh::{Mesh, Topology};
 
 use super::Geometry;
 use super::seen::can_show;
 use crate::animation::Rig;
-use crate::{Image, Light, MapKind, Material, Unit, Variant, VariantChange, Viewpoint};
+use crate::{Image, Light, Material, Unit, Variant, VariantChange, Viewpoint};
 
 /// Names a mesh of a [`Scene`], counting from 0 in the order of adding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -191,30 +191,6 @@ impl Scene {
         self.objects.len() - 1
     }
 
-    /// Adds the objects and lights of `other` as they now are, placed by `pose`. Meshes and images are shared, not copied.
-    /// Its hierarchy, animations, variants and cameras stay behind.
-    pub fn append(&mut self, other: &Self, pose: DAffine3) {
-        let (meshes, materials, images) = (self.geometries.len(), self.materials.len(), self.images.len());
-        self.geometries.extend_from_slice(&other.geometries);
-        self.images.extend_from_slice(&other.images);
-        for mut material in other.materials.iter().cloned() {
-            for &kind in MapKind::ALL {
-                material.map_mut(kind).iter_mut().for_each(|map| map.image.0 += images);
-            }
-            self.materials.push(material);
-        }
-        for mut object in other.objects.iter().cloned() {
-            for part in &mut object.parts {
-                *part = Part {
-                    mesh: MeshId(part.mesh.0 + meshes),
-                    material: MaterialId(part.material.0 + materials),
-                };
-            }
-            self.objects.push(Object { transform: pose * object.transform, ..object });
-        }
-        self.lights.extend(other.lights.iter().map(|light| light.placed(pose * light.pose)));
-    }
-
     /// Every mesh, in the order of their ids.
     pub fn meshes(&self) -> impl ExactSizeIterator<Item = &Mesh> {
         self.geometries.iter().map(|geometry| geometry.mesh())
@@ -234,52 +210,6 @@ impl Scene {
     /// If this scene has no such mesh.
     pub fn mesh_mut(&mut self, id: MeshId) -> &mut Mesh {
         Arc::make_mut(&mut self.geometries[id.0]).mesh_mut()
-    }
-
-    /// Moves the vertices of one object, counted through its parts, and of no other that shares its meshes. Without
-    /// `normals`, a surface that had them gets smooth ones.
-    ///
-    /// # Errors
-    /// If there are not as many `positions`, or `normals`, as vertices. Nothing is changed then.
-    ///
-    /// # Panics
-    /// If there is no such object.
-    pub fn move_vertices(
-        &mut self,
-        object: usize,
-        mut positions: &[Vec3],
-        mut normals: &[Vec3],
-    ) -> Result<(), MeshError> {
-        let vertices =
-            self.objects[object].parts.iter().map(|part| self.mesh(part.mesh).positions.len()).sum();
-        let lists = [
-            ("positions", positions.len()),
-            ("normals", if normals.is_empty() { vertices } else { normals.len() }),
-        ];
-        if let Some((list, length)) = lists.into_iter().find(|&(_, length)| length != vertices) {
-            return Err(MeshError::ListLength { list, length, vertices });
-        }
-        for nth in 0..self.objects[object].parts.len() {
-            let mut id = self.objects[object].parts[nth].mesh;
-            if self.objects.iter().flat_map(|object| &object.parts).filter(|part| part.mesh == id).count() > 1
-            {
-                self.geometries.push(self.geometries[id.0].clone());
-                id = MeshId(self.geometries.len() - 1);
-                self.objects[object].parts[nth].mesh = id;
-            }
-            let mesh = self.mesh_mut(id);
-            let count = mesh.positions.len();
-            mesh.positions.copy_from_slice(positions.split_off(..count).unwrap_or_default());
-            mesh.tangents.clear();
-            match normals.split_off(..count) {
-                Some(normals) => normals.clone_into(&mut mesh.normals),
-                None if mesh.topology == Topology::Triangles && !mesh.normals.is_empty() => {
-                    mesh.compute_smooth_normals()
-                }
-                None => {}
-            }
-        }
-        Ok(())
     }
 
     /// About how many bytes its meshes, picture files, objects and animation take.

@@ -100,16 +100,15 @@ impl<'a> Meshes<'a> {
                         .entry(name.into())
                         .or_insert_with(|| out.zeros(mesh.positions.len(), Component::F32, 2));
                 }
+                let mut primitive = Primitive { material: material.map(|_| Whole(part.material.0)), ..shared.clone() };
                 // Viewers make tangents only for a normal map.
-                let needs_tangents = material.is_some_and(|material| material.needs_tangents() && material.normal_map.is_none());
-                if needs_tangents && !shared.attributes.contains_key("TANGENT") {
-                    match made_tangents(mesh) {
-                        Some(tangents) => _ = shared.attributes.insert("TANGENT".into(), out.accessor(tangents.into(), Component::F32, Usage::Vertices)),
+                let needy = material.filter(|material| material.needs_tangents() && material.normal_map.is_none());
+                if let Some(material) = needy.filter(|_| !shared.attributes.contains_key("TANGENT")) {
+                    match made_tangents(mesh, material.clearcoat_normal_map.or(material.anisotropy_map)) {
+                        Some(tangents) => _ = primitive.attributes.insert("TANGENT".into(), out.accessor(tangents.into(), Component::F32, Usage::Vertices)),
                         None => saver.warn("a material needs tangents, but its mesh lacks the normals or coordinates to make them of"),
                     }
                 }
-                let mut primitive =
-                    Primitive { material: material.map(|_| Whole(part.material.0)), ..shared.clone() };
                 let mappings = choices.map(|(&(_, material), variants)| Mapping {
                     material: Whole(material),
                     variants: variants.clone(),
@@ -143,9 +142,13 @@ fn with_further(mut primitive: Primitive, mesh: MeshId, out: &mut Output) -> Pri
     primitive
 }
 
-/// A unit tangent for each vertex. One that would need several gets the first.
-fn made_tangents(mesh: &Mesh) -> Option<Vec<Vec4>> {
+/// A unit tangent for each vertex, along the coordinates at which `map` is read. One that would need several gets the first.
+fn made_tangents(mesh: &Mesh, map: Option<rastrum_scene::Map>) -> Option<Vec<Vec4>> {
     let mut copy = Some(mesh.clone()).filter(|mesh| !mesh.normals.is_empty() && mesh.validate().is_ok())?;
+    if let Some(map) = map {
+        let set = if map.second_uvs && !mesh.second_uvs.is_empty() { &mesh.second_uvs } else { &mesh.uvs };
+        copy.uvs = set.iter().map(|&uv| map.transform.transform_point2(uv)).collect();
+    }
     copy.compute_tangents().ok()?;
     let unit = |tangent: &Vec4| tangent.truncate().normalize_or(Vec3::X).extend(1.0_f32.copysign(tangent.w));
     Some(copy.tangents.get(..mesh.positions.len())?.iter().map(unit).collect())
