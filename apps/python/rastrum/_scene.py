@@ -26,6 +26,9 @@ def _poses(scene: _native.Scene, first: int, count: int, of_lights: bool) -> NDA
 class Object:
     """Something in a scene: one mesh, or all that one call of `Scene.add` brought."""
 
+    # So that a misspelt attribute is an error, and not a change that never shows.
+    __slots__ = ("_is_one", "_lights", "_objects", "_pose", "_scene")
+
     def __init__(
         self,
         scene: Scene,
@@ -58,7 +61,7 @@ class Object:
     @property
     def name(self) -> str:
         """What its file or `Scene.add` calls it."""
-        return self._scene._native.names()[self.id - 1]
+        return self._scene._native.names(self.id - 1, 1)[0]
 
     @property
     def pose(self) -> NDArray[np.float64]:
@@ -137,7 +140,7 @@ class Scene:
     @property
     def objects(self) -> list[Object]:
         """Every object. The one with the id `n` is `objects[n - 1]`."""
-        return [self._object(index) for index in range(len(self._native.names()))]
+        return [self._object(index) for index in range(len(self._native.names(0, _ALL)))]
 
     @property
     def bounds(self) -> NDArray[np.float64]:
@@ -168,7 +171,7 @@ class Scene:
                 f"a scene takes a Mesh, a Scene or an object of trimesh, not {type(thing).__name__}"
             )
         if name is not None:
-            names = piece.names()
+            names = piece.names(0, _ALL)
             piece.rename(0, [name] if len(names) == 1 else [f"{name}/{own}" for own in names])
         first, first_light = self._native.append(piece)
         added = Object(
@@ -229,7 +232,7 @@ class Scene:
         return {
             "glb": _native.pickled(self._native),
             "up": self.up,
-            "names": self._native.names(),
+            "names": self._native.names(0, _ALL),
             "poses": _poses(self._native, 0, _ALL, False),
             "hidden": _native.hidden(self._native, 0, _ALL),
         }
@@ -243,7 +246,7 @@ class Scene:
         _native.set_hidden(self._native, 0, state["hidden"])
 
     def __repr__(self) -> str:
-        return f"<rastrum.Scene of {len(self._native.names())} objects>"
+        return f"<rastrum.Scene of {len(self._native.names(0, _ALL))} objects>"
 
 
 def load(

@@ -70,8 +70,18 @@ impl Scene {
         })
     }
 
-    fn names(&self, py: Python) -> PyResult<Vec<String>> {
-        wait(py, || Ok(self.read().scene.objects.iter().map(|object| object.name.clone()).collect()))
+    fn names(&self, py: Python, first: usize, count: usize) -> PyResult<Vec<String>> {
+        wait(py, || {
+            Ok(self
+                .read()
+                .scene
+                .objects
+                .iter()
+                .skip(first)
+                .take(count)
+                .map(|object| object.name.clone())
+                .collect())
+        })
     }
 
     fn rename(&self, py: Python, first: usize, names: Vec<String>) -> PyResult<()> {

@@ -19,13 +19,12 @@ pub(crate) fn spread<W: Send, T: Send>(
     tasks: &mut [T],
     work: impl Fn(&mut W, usize, &mut T) + Sync,
 ) {
-    let per_worker = tasks.len().div_ceil(workers.len()).max(1);
-    let Some((own, others)) = workers[..tasks.len().div_ceil(per_worker)].split_first_mut() else { return };
+    let count = workers.len().min(tasks.len());
+    let Some((own, others)) = workers[..count].split_first_mut() else { return };
     if others.is_empty() {
         return tasks.iter_mut().enumerate().for_each(|(index, task)| work(own, index, task));
     }
-    let ranges: Vec<_> =
-        (0..).step_by(per_worker).zip(tasks.chunks_mut(per_worker)).map(Mutex::new).collect();
+    let ranges: Vec<_> = deal(tasks, count).map(Mutex::new).collect();
     let drain = |worker: &mut W, number: usize| {
         while let Some((index, task)) = next_task(&ranges, number) {
             work(worker, index, task);
@@ -44,6 +43,14 @@ pub(crate) fn spread<W: Send, T: Send>(
             std::hint::spin_loop();
         }
     });
+}
+
+/// `tasks` in `count` ranges, whose lengths differ by at most one.
+fn deal<T>(mut tasks: &mut [T], count: usize) -> impl Iterator<Item = TaskRange<'_, T>> {
+    let all = tasks.len();
+    (1..=count)
+        .rev()
+        .map(move |left| (all - tasks.len(), tasks.split_off_mut(..tasks.len() / left).unwrap_or_default()))
 }
 
 /// The first task of range `own`. If that is empty, it first takes over the later half of another.
@@ -68,4 +75,15 @@ fn next_task<'a, T>(ranges: &[Mutex<TaskRange<'a, T>>], own: usize) -> Option<(u
 /// A shader's panic reaches the caller through the scope, so a poisoned lock needs no second one.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_thread_gets_a_share_of_the_tasks() {
+        let mut tasks: Vec<_> = (0..65).collect();
+        let ranges: Vec<_> = super::deal(&mut tasks, 64).collect();
+        assert!(ranges.iter().all(|(first, range)| range.first() == Some(first) && range.len() <= 2));
+        assert_eq!(ranges.iter().map(|(_, range)| range.len()).sum::<usize>(), 65);
+    }
 }
