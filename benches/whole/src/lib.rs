@@ -85,6 +85,15 @@ pub fn single(mesh: Mesh, side: u32) -> Scene {
 pub fn crowd(mesh: Mesh, count: usize, alpha_mode: AlphaMode) -> Scene {
     let (mut scene, mut rng) = (single(mesh, 256), Rng::with_seed(0));
     scene.materials[0].alpha_mode = alpha_mode;
+    if let AlphaMode::Mask(_) = alpha_mode {
+        // Round holes. Where alpha wavers about the cutoff, two right renderers disagree all over.
+        let (colors, middle) = (scene.images[0].source().decode().expect("it is in memory"), 32.0);
+        scene.images[0] = Image::from_fn("holes", colors.size, |x, y| {
+            let (texel, place) = (colors.texels().nth((y * colors.size.x + x) as usize), uvec2(x, y) % 64);
+            let color = |channel| texel.map_or(0, |texel: &[u8]| texel[channel]);
+            [color(0), color(1), color(2), (5.0 * (place.as_vec2() - middle).length()) as u8]
+        });
+    }
     let (first, side) = (scene.objects.remove(0), (count as f64).cbrt());
     let mut vector = || dvec3(rng.f64(), rng.f64(), rng.f64());
     for _ in 0..count {
