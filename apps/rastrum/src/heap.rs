@@ -1,10 +1,11 @@
-//! Keeps glibc's allocator from taking much more than the program has asked for, where memory is short.
+//! Tells glibc's allocator how much it may hold beyond what the program has asked for.
 
 use rastrum_math::MemoryBudget;
 
 enum Setting {
     Heaps,
     LeastMapped,
+    MostKept,
 }
 
 /// It maps 64 MiB for each thread's heap, which would leave no address space for models.
@@ -14,10 +15,15 @@ pub fn share_under_an_address_limit() {
     }
 }
 
-/// Each thread's heap keeps blocks of up to 32 MiB for later. That is quick, but doubled a budget of 400 MiB.
-pub fn give_back_within(budget: &MemoryBudget) {
+/// Each thread's heap may keep blocks for later. That saves a seventh of a batch of thumbnails, whose pages would be
+/// cleared anew for each, but doubles a budget of 400 MiB.
+pub fn keep_within(budget: &MemoryBudget) {
     if budget.total().is_some_and(|bytes| bytes < 256 * rayon::current_num_threads() as u64 * (1 << 20)) {
         set(Setting::LeastMapped, 1 << 20);
+    } else {
+        // The values that glibc itself reaches once it has freed a large block.
+        set(Setting::LeastMapped, 32 << 20);
+        set(Setting::MostKept, 64 << 20);
     }
 }
 
@@ -27,6 +33,7 @@ fn set(setting: Setting, value: i32) {
     let name = match setting {
         Setting::Heaps => libc::M_ARENA_MAX,
         Setting::LeastMapped => libc::M_MMAP_THRESHOLD,
+        Setting::MostKept => libc::M_TRIM_THRESHOLD,
     };
     // SAFETY: it only sets a number, under the allocator's own lock.
     unsafe { libc::mallopt(name, value) };

@@ -62,7 +62,7 @@ impl Loading {
             ..LoadOptions::default()
         };
         options.allowance.memory = rastrum_capture::available_memory(self.memory);
-        heap::give_back_within(&options.allowance.memory);
+        heap::keep_within(&options.allowance.memory);
         if files.into_iter().any(|file| is_standard_stream(file)) {
             options.standard_input =
                 Some(standard_input(&options).map_err(|cause| cause.in_file(Path::new("-")))?.into());
