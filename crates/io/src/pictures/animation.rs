@@ -9,7 +9,11 @@ use super::palette::Indexed;
 use super::still::{over_white, pixel_over_white, png_encoder};
 use super::webp::AnimatedWebP;
 use crate::format::by_extension;
-use crate::{Cause, Error, Inputs, OutputFile, Picture, memory};
+use crate::{Cause, Error, Inputs, OutputFile, Picture, PictureFormat, memory};
+
+/// Bounds on the frames that wait to be compressed, and on their pixels together.
+const MOST_WAITING: usize = 8;
+const MOST_WAITING_PIXELS: usize = 1 << 24;
 
 /// A format of animations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +58,7 @@ impl Animation {
     /// Writes the animation, whole or not at all, in the format that the extension of `path` names.
     ///
     /// `draw` is given each frame's number in turn, and fills its pixels as [`Picture::rgba`](crate::Picture)
-    /// has them. Only one frame is in memory at a time.
+    /// has them. Other threads compress up to eight frames meanwhile, or fewer if they are large.
     ///
     /// # Errors
     /// The first from `draw`; if a field is zero or too large for the format; and those of [`OutputFile`].
@@ -106,11 +110,64 @@ impl Animation {
         let mut encoder = Encoder::start(self, format, out).map_err(named)?;
         let len = (self.size.x as usize).saturating_mul(self.size.y as usize);
         let mut pixels = memory::zeroed::<[u8; 4]>(len).map_err(|error| named(error.into()))?;
-        for frame in 0..self.frames {
-            draw(frame, pixels.as_flattened_mut())?;
-            encoder.add(self, frame, &pixels).map_err(named)?;
+        let group = (MOST_WAITING_PIXELS / len).clamp(1, MOST_WAITING);
+        for first in (0..self.frames).step_by(group) {
+            let mut packed: Vec<_> = (first..self.frames).take(group).map(|frame| (frame, None)).collect();
+            rayon::in_place_scope(|scope| {
+                for (frame, slot) in &mut packed {
+                    draw(*frame, pixels.as_flattened_mut())?;
+                    let mut copy = memory::zeroed(len).map_err(|error| named(error.into()))?;
+                    copy.copy_from_slice(&pixels);
+                    scope.spawn(move |_| *slot = Some(self.pack(format, *frame, copy)));
+                }
+                Ok::<_, E>(())
+            })?;
+            for frame in packed.into_iter().filter_map(|(_, packed)| packed) {
+                frame.and_then(|frame| encoder.add(frame)).map_err(named)?;
+            }
         }
         Ok(encoder.finish().map_err(named)?)
+    }
+
+    /// Does all the work on a frame that needs no other frame.
+    fn pack(&self, format: AnimationFormat, frame: u32, mut pixels: Vec<[u8; 4]>) -> Result<Packed, Cause> {
+        Ok(match format {
+            AnimationFormat::Gif => {
+                let Indexed { palette, indices, transparent } = Indexed::new(&pixels, self.has_alpha);
+                let mut packed = gif::Frame {
+                    width: self.size.x as u16,
+                    height: self.size.y as u16,
+                    // Browsers stretch a shorter delay to a tenth of a second.
+                    delay: self.ticks(frame, 100).max(2) as u16,
+                    // A frame that stayed would show through the holes in the next.
+                    dispose: if self.has_alpha {
+                        gif::DisposalMethod::Background
+                    } else {
+                        gif::DisposalMethod::Keep
+                    },
+                    transparent,
+                    palette: Some(palette.into_flattened()),
+                    buffer: indices.into(),
+                    ..gif::Frame::default()
+                };
+                packed.make_lzw_pre_encoded();
+                Packed::Gif(packed)
+            }
+            AnimationFormat::WebP => {
+                if !self.has_alpha {
+                    for pixel in &mut pixels {
+                        let [red, green, blue] = pixel_over_white(*pixel);
+                        *pixel = [red, green, blue, u8::MAX];
+                    }
+                }
+                let (picture, mut still) =
+                    (Picture { size: self.size, rgba: pixels.as_flattened() }, Vec::new());
+                picture.encode(PictureFormat::WebP, &mut still)?;
+                Packed::WebP { still, milliseconds: self.ticks(frame, 1000) }
+            }
+            AnimationFormat::Png if self.has_alpha => Packed::Png(pixels.into_flattened()),
+            AnimationFormat::Png => Packed::Png(over_white(&pixels).into_flattened()),
+        })
     }
 
     /// How long `frame` is shown, by a clock of `rate`. Rounding each end keeps the length of the whole loop.
@@ -118,6 +175,17 @@ impl Animation {
         let start = |frame: u64| frame * rate / u64::from(self.frames_per_second);
         (start(u64::from(frame) + 1) - start(frame.into())) as u32
     }
+}
+
+/// A frame that is ready for the [`Encoder`] of its format.
+enum Packed {
+    Gif(gif::Frame<'static>),
+    /// Bare rows, as the library takes no compressed frames.
+    Png(Vec<u8>),
+    WebP {
+        still: Vec<u8>,
+        milliseconds: u32,
+    },
 }
 
 enum Encoder<'a> {
@@ -149,45 +217,12 @@ impl<'a> Encoder<'a> {
         })
     }
 
-    fn add(&mut self, animation: &Animation, frame: u32, pixels: &[[u8; 4]]) -> Result<(), Cause> {
-        match self {
-            Self::Gif(encoder) => {
-                let Indexed { palette, indices, transparent } = Indexed::new(pixels, animation.has_alpha);
-                encoder.write_frame(&gif::Frame {
-                    width: animation.size.x as u16,
-                    height: animation.size.y as u16,
-                    // Browsers stretch a shorter delay to a tenth of a second.
-                    delay: animation.ticks(frame, 100).max(2) as u16,
-                    // A frame that stayed would show through the holes in the next.
-                    dispose: if animation.has_alpha {
-                        gif::DisposalMethod::Background
-                    } else {
-                        gif::DisposalMethod::Keep
-                    },
-                    transparent,
-                    palette: Some(palette.into_flattened()),
-                    buffer: indices.into(),
-                    ..gif::Frame::default()
-                })?;
-            }
-            Self::WebP(file, _) => {
-                let opaque = (!animation.has_alpha).then(|| {
-                    pixels
-                        .iter()
-                        .flat_map(|&pixel| {
-                            let [red, green, blue] = pixel_over_white(pixel);
-                            [red, green, blue, u8::MAX]
-                        })
-                        .collect::<Vec<_>>()
-                });
-                let picture = Picture {
-                    size: animation.size,
-                    rgba: opaque.as_deref().unwrap_or(pixels.as_flattened()),
-                };
-                file.add(picture, animation.ticks(frame, 1000))?;
-            }
-            Self::Png(writer) if animation.has_alpha => writer.write_image_data(pixels.as_flattened())?,
-            Self::Png(writer) => writer.write_image_data(over_white(pixels).as_flattened())?,
+    fn add(&mut self, frame: Packed) -> Result<(), Cause> {
+        match (self, frame) {
+            (Self::Gif(encoder), Packed::Gif(frame)) => encoder.write_lzw_pre_encoded_frame(&frame)?,
+            (Self::Png(writer), Packed::Png(rows)) => writer.write_image_data(&rows)?,
+            (Self::WebP(file, _), Packed::WebP { still, milliseconds }) => file.add(&still, milliseconds)?,
+            _ => unreachable!("frames are packed in the encoder's format"),
         }
         Ok(())
     }

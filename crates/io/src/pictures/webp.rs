@@ -4,12 +4,15 @@ use std::io::{self, Write};
 
 use rastrum_math::UVec2;
 
-use crate::{Cause, Picture, PictureFormat};
+use crate::Cause;
 
 /// The bytes of a still before its one chunk.
 const RIFF_HEADER: usize = 12;
 
-pub(super) struct AnimatedWebP(Vec<u8>);
+pub(super) struct AnimatedWebP {
+    size: UVec2,
+    bytes: Vec<u8>,
+}
 
 fn three_bytes(numbers: &[u32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes().into_iter().take(3)).collect()
@@ -17,31 +20,29 @@ fn three_bytes(numbers: &[u32]) -> Vec<u8> {
 
 impl AnimatedWebP {
     pub fn new(size: UVec2, has_alpha: bool) -> Self {
-        let (mut file, flags) = (Self(b"WEBP".to_vec()), 0x02 | u8::from(has_alpha) << 4);
+        let (mut file, flags) = (Self { size, bytes: b"WEBP".to_vec() }, 0x02 | u8::from(has_alpha) << 4);
         file.chunk(b"VP8X", &[&[flags, 0, 0, 0], &three_bytes(&[size.x - 1, size.y - 1])]);
         // A clear background, and no end to the loop.
         file.chunk(b"ANIM", &[&[0; 6]]);
         file
     }
 
-    pub fn add(&mut self, picture: Picture, milliseconds: u32) -> Result<(), Cause> {
+    pub fn add(&mut self, still: &[u8], milliseconds: u32) -> Result<(), Cause> {
         const WITHOUT_BLENDING: u8 = 0x02;
-        let mut still = Vec::new();
-        picture.encode(PictureFormat::WebP, &mut still)?;
-        let place = three_bytes(&[0, 0, picture.size.x - 1, picture.size.y - 1, milliseconds]);
-        self.0.try_reserve(still.len() + 32).map_err(io::Error::from)?;
+        let place = three_bytes(&[0, 0, self.size.x - 1, self.size.y - 1, milliseconds]);
+        self.bytes.try_reserve(still.len() + 32).map_err(io::Error::from)?;
         self.chunk(b"ANMF", &[&place, &[WITHOUT_BLENDING], &still[RIFF_HEADER..]]);
-        u32::try_from(self.0.len()).map(drop).map_err(|_| Cause::unsupported("WebP holds 4 GiB"))
+        u32::try_from(self.bytes.len()).map(drop).map_err(|_| Cause::unsupported("WebP holds 4 GiB"))
     }
 
     pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
-        [b"RIFF", &(self.0.len() as u32).to_le_bytes(), &self.0[..]]
+        [b"RIFF", &(self.bytes.len() as u32).to_le_bytes(), &self.bytes[..]]
             .iter()
             .try_for_each(|part| out.write_all(part))
     }
 
     fn chunk(&mut self, name: &[u8; 4], parts: &[&[u8]]) {
         let body = parts.concat();
-        self.0.extend(name.iter().chain(&(body.len() as u32).to_le_bytes()).chain(&body));
+        self.bytes.extend(name.iter().chain(&(body.len() as u32).to_le_bytes()).chain(&body));
     }
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Cursor;
 
 use image::AnimationDecoder;
-use image::codecs::{gif::GifDecoder, png::PngDecoder};
-use rastrum_io::{Animation, Error, Inputs, Picture, save_npy};
+use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use rastrum_io::{Animation, AnimationFormat, Error, Inputs, Picture, save_npy};
 use rastrum_math::{UVec2, uvec2};
 
 use crate::support::{folder_with, names_in};
@@ -108,6 +108,28 @@ fn gif_keeps_few_colours_exactly_and_leaves_no_trails() {
     assert_eq!(**gif_frames(&animate("a.gif", false, greys))[0].buffer(), greys(0));
     let frames = gif_frames(&animate("a.gif", true, |frame| blend(2 - frame, 0)));
     assert_eq!([0, 2].map(|nth| frames[nth].buffer().get_pixel(0, 0)[3]), [255, 0]);
+}
+
+#[test]
+fn a_long_animation_keeps_every_frame_in_order() {
+    let animation = Animation { size: uvec2(5, 3), frames: 19, frames_per_second: 30, has_alpha: false };
+    let color = |nth: u32| [10 * nth as u8, 0, 0, 255];
+    for format in [AnimationFormat::Gif, AnimationFormat::Png, AnimationFormat::WebP] {
+        let mut file = Vec::new();
+        let draw = |nth, rgba: &mut [u8]| {
+            rgba.as_chunks_mut().0.fill(color(nth));
+            Ok::<_, Error>(())
+        };
+        animation.encode(format, &mut file, draw).unwrap();
+        let file = Cursor::new(file);
+        let frames = match format {
+            AnimationFormat::Gif => GifDecoder::new(file).unwrap().into_frames(),
+            AnimationFormat::Png => PngDecoder::new(file).unwrap().apng().unwrap().into_frames(),
+            _ => WebPDecoder::new(file).unwrap().into_frames(),
+        };
+        let colors: Vec<_> = frames.map(|frame| frame.unwrap().buffer().get_pixel(4, 2).0).collect();
+        assert_eq!(colors, Vec::from_iter((0..19).map(color)), "{format:?}");
+    }
 }
 
 #[test]
