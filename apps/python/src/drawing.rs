@@ -67,7 +67,7 @@ impl Job {
     }
 
     fn has_alpha(&self) -> bool {
-        self.job.settings.background[3] < u8::MAX && !self.job.settings.shows_environment
+        self.job.settings.has_alpha()
     }
 }
 

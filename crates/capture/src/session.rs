@@ -169,7 +169,7 @@ impl<'a> Session<'a> {
         if self.views.iter().any(|view| view.size != size) {
             return Err(Cause::invalid("an animation's views must all have one size").in_file(path));
         }
-        let has_alpha = self.settings.background[3] < u8::MAX && !self.settings.shows_environment;
+        let has_alpha = self.settings.has_alpha();
         let animation = Animation { size, frames: self.views.len() as u32, frames_per_second, has_alpha };
         let format = AnimationFormat::of_path(self.job.format_name(path))?;
         animation.save_as(format, path, self.inputs, |frame, pixels| {

@@ -160,6 +160,12 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether pictures need an alpha channel: the background shows, and is not opaque.
+    #[must_use]
+    pub fn has_alpha(&self) -> bool {
+        self.background[3] < u8::MAX && !self.shows_environment
+    }
+
     /// A colour for [`Self::edges`] and [`Self::outline`] that shows on most models.
     pub const EDGE_COLOR: [u8; 3] = [0x14, 0x18, 0x1d];
 }
