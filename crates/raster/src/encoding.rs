@@ -1,7 +1,7 @@
 //! Between a shader's floats and the words that targets and textures store.
 
 use rastrum_math::inlined;
-use rastrum_math::lanes::{
+use rastrum_math::lanes::{LaneMath, 
     Bytes, ExtractToken, F32s, I32s, Simd, SimdBase, SimdFloat, SimdInt, U32s, Vec3s, Vec4s,
 };
 use rastrum_math::separately;
@@ -95,7 +95,7 @@ pub(crate) fn unpack<S: Simd>(word: U32s<S>, space: ColorSpace) -> Vec4s<S> {
 #[inline(always)]
 fn pack_shared_exponent<S: Simd>(color: Vec3s<S>) -> U32s<S> {
     separately!(color.x.token(), {
-        let color = color.map(inlined!(|channel: F32s<S>| channel.max_precise(0.0).min(65_408.0)));
+        let color = color.map(inlined!(|channel: F32s<S>| channel.at_least(0.0).min(65_408.0)));
         // Adding half of the ninth bit first carries into the exponent where the mantissa would round up to 512.
         let greatest: U32s<S> = color.max_element().max(1.0 / 65_536.0).bitcast();
         let exponent = ((greatest + (1 << 14)) >> 23) - (127 - 16);

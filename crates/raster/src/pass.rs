@@ -3,7 +3,7 @@
 use rastrum_math::{Cancel, UVec2, Vec4};
 
 use crate::encoding::Encoding;
-use crate::{Error, Format, Target};
+use crate::{DepthPyramid, Error, Format, Target};
 
 /// The most colour targets of one pass.
 pub const MAX_TARGETS: usize = 8;
@@ -64,6 +64,7 @@ pub struct Pass<'a> {
     pub(crate) colors: Vec<ColorAttachment<'a>>,
     pub(crate) depth: Option<Target<'a>>,
     pub(crate) stencil: Option<Target<'a>>,
+    pub(crate) pyramid: Option<&'a DepthPyramid>,
     pub(crate) size: UVec2,
     /// `None` keeps what the target holds.
     pub(crate) clear_depth: Option<f32>,
@@ -85,12 +86,19 @@ impl<'a> Pass<'a> {
         Self::of_size(depth.size).depth(depth)
     }
 
+    /// A pass that draws occluders, in reversed depth, and keeps nothing but `pyramid`.
+    pub fn occluders(pyramid: &'a mut DepthPyramid) -> Self {
+        pyramid.clear();
+        Self { pyramid: Some(pyramid), ..Self::of_size(pyramid.size()).clear_depth(0.0) }
+    }
+
     fn of_size(size: UVec2) -> Self {
         let (colors, depth, stencil, cancel, samples, lacks_color) = Default::default();
         Self {
             colors,
             depth,
             stencil,
+            pyramid: None,
             size,
             clear_depth: Some(1.0),
             clear_stencil: Some(0),

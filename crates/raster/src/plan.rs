@@ -3,12 +3,16 @@
 //! A primitive's number is all that the bins store: from it the draw, the instance and the vertices follow.
 
 use rastrum_math::glam::IVec2;
+use rastrum_math::lanes::Level;
 use rastrum_math::{UVec2, Vec3, vec2, vec3};
 
 use crate::{
     BlendState, CompareFunction, Draw, Error, Format, Indices, MAX_WIDTH, PolygonMode, Samples, Scissor,
     Viewport,
 };
+
+/// With fewer pixels than this for each primitive, sorting them costs more than it spares.
+const SORTED_AREA: u128 = 4;
 
 /// What a draw's primitives look like on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +51,8 @@ impl Rect {
 /// What the stages need to know about a draw, beyond what the caller gave.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
-    /// The number after that of the draw's last primitive.
-    pub end: u32,
+    /// Its primitives in all, and in one instance.
+    pub count: u32,
     per_instance: u32,
     /// Where in the indices the first primitive starts.
     pub first_index: u32,
@@ -67,11 +71,14 @@ pub(crate) struct Plan {
     pub has_color: bool,
     /// Whether its fragments are shaded as they come, and not once it is known which of them are seen.
     pub is_ordered: bool,
+    /// Whether each tile draws its primitives from the nearest on.
+    pub is_sorted: bool,
+    pub has_stencil: bool,
 }
 
 impl Plan {
-    /// Plans the draw at `index`, whose primitives are numbered from `start`.
-    pub fn new(index: usize, draw: &Draw, start: u32, output: &Output) -> Result<Self, Error> {
+    /// Plans the draw at `index`.
+    pub fn new(index: usize, draw: &Draw, output: &Output) -> Result<Self, Error> {
         let state = &draw.state;
         let available = match draw.indices {
             Indices::None => draw.vertex_count,
@@ -120,16 +127,16 @@ impl Plan {
             (_, PrimitiveKind::Edge) => 3 * primitives as u128,
             _ => primitives as u128,
         };
-        let end = u128::from(start)
-            + per_instance * u128::from(draw.instances.end.saturating_sub(draw.instances.start));
-        if end.max(range.end as u128) >= u32::MAX.into() {
+        let count = per_instance * u128::from(draw.instances.end.saturating_sub(draw.instances.start));
+        if count.max(range.end as u128) >= u32::MAX.into() {
             return Err(Error::TooManyPrimitives);
         }
         let tests_late = draw.may_discard || state.alpha_to_coverage || state.sort_fragments;
         let has_color = state.color_write && !output.formats.is_empty();
+        let is_ordered = tests_late || state.stencil.is_some() || (has_color && blends);
         let half = vec2(viewport.width, viewport.height) / 2.0;
         Ok(Self {
-            end: end as u32,
+            count: count as u32,
             per_instance: per_instance as u32,
             first_index: range.start as u32,
             sound_indices: sound_indices(draw),
@@ -140,7 +147,9 @@ impl Plan {
             samples: output.samples,
             tests_late,
             has_color,
-            is_ordered: tests_late || state.stencil.is_some() || (has_color && blends),
+            is_ordered,
+            is_sorted: is_ordered && state.nearest_first && per_instance * SORTED_AREA <= output.size.element_product().into(),
+            has_stencil: state.stencil.is_some(),
         })
     }
 }
@@ -189,8 +198,11 @@ fn drawable_pixels(size: UVec2, viewport: &Viewport, scissor: Option<Scissor>) -
 pub(crate) struct Schedule<'a> {
     pub draws: &'a [Draw<'a>],
     pub plans: &'a [Plan],
-    /// The end of each plan once more, packed tight for searching.
+    /// For each draw, the number after that of its last primitive.
     pub ends: &'a [u32],
+    pub level: Level,
+    /// The power of two that is the height of a tile.
+    pub strip_bits: u32,
 }
 
 /// One instance of one draw. Lanes never mix two of these.
@@ -206,18 +218,14 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn primitive_count(&self) -> u32 {
-        self.ends.last().copied().unwrap_or(0)
-    }
-
     /// The run that holds the primitive with this `number`, which is in the draw at `earliest` or a later one.
     pub fn run_of(&self, number: u32, earliest: usize) -> Run<'a> {
         let later = &self.ends[earliest..];
         let index =
             earliest + if later[0] > number { 0 } else { later.partition_point(|&end| end <= number) };
         let (draw, plan) = (&self.draws[index], &self.plans[index]);
-        let instances_after = (plan.end - 1 - number) / plan.per_instance;
-        let end = plan.end - instances_after * plan.per_instance;
+        let instances_after = (self.ends[index] - 1 - number) / plan.per_instance;
+        let end = self.ends[index] - instances_after * plan.per_instance;
         Run {
             index,
             draw,

@@ -2,16 +2,18 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 use crate::counters::Stopwatch;
 use crate::geometry::{Binner, Bins};
 use crate::plan::{Output, Plan, Schedule};
-use crate::tile::{Frame, TileRenderer};
-use crate::workers::spread;
+use crate::tile::{Frame, TileRenderer, strip_bits};
+use crate::tasks::{self, spread};
 use crate::{Counters, Draw, Error, Pass, VectorLevel};
 
 /// Below this many primitives, a job is not worth handing to another thread.
 const LEAST_JOB: u32 = 2048;
-/// Each tile asks each job for its primitives, so jobs must stay few.
+/// Each tile asks each job for its primitives, so jobs must stay few, unless threads are many.
 const MOST_JOBS: u32 = 128;
 /// A pass with no more pixels than this, and one job, is done before another thread could wake.
 const SMALL_PASS: u32 = 128 * 128;
@@ -66,19 +68,22 @@ impl Rasterizer {
         let (_, level) = self.cap.map_or_else(VectorLevel::best, Ok)?.or_lower();
         let formats = pass.colors.iter().map(|color| color.target.format).collect();
         let output = Output { size: pass.size, formats, samples };
+        let plans = tasks::map(draws.par_iter().enumerate(), |(index, draw)| Plan::new(index, draw, &output));
+        let mut primitives = 0_u32;
         self.plans.clear();
-        for (index, draw) in draws.iter().enumerate() {
-            self.plans.push(Plan::new(index, draw, self.plans.last().map_or(0, |plan| plan.end), &output)?);
-        }
         self.ends.clear();
-        self.ends.extend(self.plans.iter().map(|plan| plan.end));
-        let schedule = Schedule { draws, plans: &self.plans, ends: &self.ends };
+        for plan in plans {
+            let plan = plan?;
+            primitives = primitives.checked_add(plan.count).filter(|&end| end < u32::MAX).ok_or(Error::TooManyPrimitives)?;
+            self.plans.push(plan);
+            self.ends.push(primitives);
+        }
 
-        let primitives = schedule.primitive_count();
-        let per_job = primitives.div_ceil(MOST_JOBS).max(LEAST_JOB);
-        let jobs = primitives.div_ceil(per_job) as usize;
-        let is_small = jobs <= 1 && pass.size.element_product() <= SMALL_PASS;
-        let threads = if is_small { 1 } else { rayon::current_num_threads() };
+        let is_small = primitives <= LEAST_JOB && pass.size.element_product() <= SMALL_PASS;
+        let threads = if is_small { 1 } else { tasks::threads() };
+        let per_job = primitives.div_ceil(MOST_JOBS.max(4 * threads as u32)).max(LEAST_JOB);
+        let (jobs, strip_bits) = (primitives.div_ceil(per_job) as usize, strip_bits(pass.size, threads));
+        let schedule = Schedule { draws, plans: &self.plans, ends: &self.ends, level, strip_bits };
 
         let planning = stopwatch.lap();
 
@@ -86,19 +91,20 @@ impl Rasterizer {
         let bins = at_least(&mut self.bins, jobs);
         spread(at_least(&mut self.binners, threads), bins, |binner, job, bins| {
             let start = job as u32 * per_job;
-            binner.fill(bins, level, schedule, cancel, start..start.saturating_add(per_job).min(primitives));
+            binner.fill(bins, schedule, cancel, start..start.saturating_add(per_job).min(primitives));
         });
         bins.iter_mut().try_for_each(Bins::take_error)?;
 
         let binning = stopwatch.lap();
 
-        let failure = OnceLock::new();
-        let frame = Frame::new(pass, samples, schedule, bins, level, self.counters.is_some(), &failure);
+        let (failure, pyramid) = (OnceLock::new(), pass.pyramid);
+        let frame = Frame::new(pass, samples, schedule, bins, self.counters.is_some(), &failure);
         let tile_renderers = at_least(&mut self.tile_renderers, threads);
         spread(tile_renderers, &mut vec![(); frame.tile_count()], |renderer, tile, ()| {
             renderer.render(&frame, tile)
         });
         drop(frame);
+        pyramid.inspect(|pyramid| pyramid.finish());
 
         if let Some(counters) = &mut self.counters {
             counters.passes += 1;

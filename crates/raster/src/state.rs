@@ -209,6 +209,9 @@ pub struct State {
     /// Those of all such draws in a row are sorted together, up to 64 in a pixel. They need one colour target and
     /// one of the two kinds of alpha blending, and only those that are opaque store their depth.
     pub sort_fragments: bool,
+    /// Whether the primitives of a draw that is shaded as it comes may be drawn from the nearest on, which spares
+    /// shading what they hide of each other. It suits leaves, where order decides only between equal depths.
+    pub nearest_first: bool,
     /// Whether back faces count as a little farther than they are, so that of two faces back to back, the one that
     /// faces the eye shows.
     pub front_wins: bool,
@@ -220,6 +223,11 @@ impl State {
     /// The blend of the colour target at `location`.
     pub(crate) fn blend_of(&self, location: usize) -> Option<BlendState> {
         location.checked_sub(1).map_or(self.blend, |further| self.further_blends[further])
+    }
+
+    /// Whether greater depths are nearer.
+    pub(crate) fn is_reversed(&self) -> bool {
+        matches!(self.depth_compare, CompareFunction::Greater | CompareFunction::GreaterEqual)
     }
 
     /// The same tests and bias, for depth that runs from 1 at the near plane to 0 at the far one.
@@ -259,6 +267,7 @@ impl Default for State {
             blend: None,
             further_blends: [None; MAX_TARGETS - 1],
             sort_fragments: false,
+            nearest_first: false,
             front_wins: false,
             color_write: true,
         }

@@ -13,6 +13,10 @@ pub trait LaneMath<S: Simd>: Sized {
     #[must_use]
     fn saturate(self) -> Self;
 
+    /// The greater of `self` and `least`, which also stands in for what is not a number.
+    #[must_use]
+    fn at_least(self, least: f32) -> Self;
+
     /// `self` where `t` is 0 and `other` where it is 1.
     #[must_use]
     fn lerp(self, other: impl SimdInto<Self, S>, t: impl SimdInto<Self, S>) -> Self;
@@ -101,7 +105,13 @@ pub trait LaneMath<S: Simd>: Sized {
 impl<S: Simd> LaneMath<S> for F32s<S> {
     #[inline(always)]
     fn saturate(self) -> Self {
-        self.max_precise(0.0).min(1.0)
+        self.at_least(0.0).min(1.0)
+    }
+
+    #[inline(always)]
+    fn at_least(self, least: f32) -> Self {
+        // Given a NaN, x86's plain maximum already yields its second operand.
+        if cfg!(target_arch = "x86_64") { self.max(least) } else { self.max_precise(least) }
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@
 mod functions;
 mod gather;
 mod operators;
+mod packing;
 mod row;
 mod select;
 mod shuffle;
@@ -19,6 +20,8 @@ pub use functions::LaneMath;
 pub use gather::Gather;
 #[doc(hidden)]
 pub use gather::{Squares, gather_words, prefetch};
+#[doc(hidden)]
+pub use packing::{compress_into, expand_from};
 pub use row::Row;
 pub use select::Select;
 #[doc(hidden)]

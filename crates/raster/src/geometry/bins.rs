@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rastrum_math::lanes::{Bytes, Level, Mask, Simd, SimdBase, SimdMask, U32s, dispatch, lane_numbers};
+use rastrum_math::lanes::{Bytes, LANES, Simd, U32s, compress_into, dispatch, lane_numbers};
 use rastrum_math::{Cancel, UVec2, inlined};
 
 use super::{Assembler, Projected, Source};
@@ -12,6 +12,7 @@ use crate::{CLUSTER, Error, Samples};
 
 /// What one job, a range of primitive numbers, leaves for the tiles.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 pub(crate) struct Bins {
     /// The numbers, bin by bin, and rising within each.
     numbers: Vec<u32>,
@@ -89,12 +90,12 @@ struct Extent(u32);
 
 impl Extent {
     #[inline(always)]
-    fn of_shapes<S: Simd>(shapes: &Projected<S>) -> U32s<S> {
+    fn of_shapes<S: Simd>(shapes: &Projected<S>, strip_bits: u32) -> U32s<S> {
         let ([left, top], [right, bottom]) = (shapes.first, shapes.last);
         ((left >> TILE_BITS)
-            | (top >> TILE_BITS << 8)
+            | (top >> strip_bits << 8)
             | (right >> TILE_BITS << 16)
-            | (bottom >> TILE_BITS << 24))
+            | (bottom >> strip_bits << 24))
             .bitcast()
     }
 
@@ -136,6 +137,7 @@ impl Extent {
 
 /// One thread's working memory for binning.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 pub(crate) struct Binner {
     assembler: Assembler,
     /// The primitives that can be seen, and their extents.
@@ -148,14 +150,13 @@ impl Binner {
     pub fn fill(
         &mut self,
         bins: &mut Bins,
-        level: Level,
         schedule: Schedule,
         cancel: &Cancel,
         numbers: Range<u32>,
     ) {
         self.numbers.clear();
         self.extents.clear();
-        dispatch!(level, simd => {
+        dispatch!(schedule.level, simd => {
             bins.error = self.collect_visible(simd, schedule, cancel, numbers).err();
             bins.sort(&self.numbers, &mut self.extents);
         });
@@ -194,13 +195,15 @@ impl Binner {
                 if bits == 0 {
                     return;
                 }
-                let (live, known) = (Mask::from_bitmask(simd, bits.into()), self.numbers.len());
-                let len = known + bits.count_ones() as usize;
-                self.numbers
-                    .extend_from_slice((source.number.u32s(simd) + run.start).compress(live).as_array());
-                self.extents.extend_from_slice(Extent::of_shapes(shapes).compress(live).as_array());
-                self.numbers.truncate(len);
-                self.extents.truncate(len);
+                let known = self.numbers.len();
+                for (list, values) in [
+                    (&mut self.numbers, source.number.u32s(simd) + run.start),
+                    (&mut self.extents, Extent::of_shapes(shapes, schedule.strip_bits)),
+                ] {
+                    list.extend([0; LANES]);
+                    compress_into(values, bits, &mut list[known..]);
+                    list.truncate(known + bits.count_ones() as usize);
+                }
                 if is_clipped {
                     join_pieces(&mut self.numbers, &mut self.extents, known);
                 }

@@ -12,7 +12,7 @@ mod reversal;
 mod shapes;
 
 use rastrum_math::lanes::{
-    ExtractToken, LANES, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdMask, U32s, Vec3s, Vec4s,
+    ExtractToken, LANES, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdFloat, SimdMask, U32s, Vec3s, Vec4s,
 };
 use rastrum_math::{inlined, separately};
 
@@ -83,6 +83,26 @@ impl Assembler {
             }
         }
         Ok(())
+    }
+
+    /// For up to a cluster of `run`'s primitives: a word that is the greater the farther its nearest corner is.
+    #[inline(always)]
+    pub fn distances<S: Simd>(&mut self, simd: S, run: &Run, numbers: &[u32]) -> [Row; BATCHES] {
+        let batches = &mut self.batches[..numbers.len().div_ceil(LANES)];
+        for (batch, numbers) in batches.iter_mut().zip(numbers.chunks(LANES)) {
+            batch.source.number = Row(std::array::from_fn(|lane| numbers[lane.min(numbers.len() - 1)] - run.start));
+        }
+        // Binning has already met any bad index.
+        _ = place(simd, run, batches);
+        let (mut distances, flip) = ([Row::default(); BATCHES], if run.draw.state.is_reversed() { u32::MAX } else { 0 });
+        for (distance, batch) in distances.iter_mut().zip(batches) {
+            let mut least = U32s::splat(simd, u32::MAX);
+            for [.., z, w] in &batch.positions[..run.plan.kind.corners()] {
+                least = least.min((z.f32s(simd) / w.f32s(simd)).saturate().to_bits() ^ flip);
+            }
+            *distance = Row::of(least);
+        }
+        distances
     }
 }
 

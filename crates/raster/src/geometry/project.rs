@@ -1,7 +1,7 @@
 //! From clip space to shapes on the subpixel grid, leaving out what cannot cover a sample.
 
 use rastrum_math::inlined;
-use rastrum_math::lanes::{
+use rastrum_math::lanes::{LaneMath, 
     ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, Vec4s,
 };
 use rastrum_math::separately;
@@ -171,7 +171,7 @@ pub(super) fn project<S: Simd>(
 fn snap<S: Simd>(coordinate: F32s<S>, scale: f32, offset: f32) -> (I32s<S>, Mask<S>) {
     separately!(coordinate.token(), {
         let exact = coordinate.mul_add(scale * SUBPIXELS, offset * SUBPIXELS);
-        let banded = exact.max_precise(GUARD_BAND[0] * SUBPIXELS).min(GUARD_BAND[1] * SUBPIXELS);
+        let banded = exact.at_least(GUARD_BAND[0] * SUBPIXELS).min(GUARD_BAND[1] * SUBPIXELS);
         (banded.round_ties_even().to_int(), banded.simd_eq(exact))
     })
 }

@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use rastrum_math::Affine2;
 use rastrum_math::lanes::{Bytes, F32s, Mask, Simd, SimdBase, SimdMask, U32s, Vec2s, Vec4s};
 
-use super::interpolants::{Inputs, Picker, Reading, pixels};
+use super::interpolants::{Inputs, Reading, pixels};
+use crate::picker::Picker;
 use super::program::Channels;
 use super::sampling::{Request, SampleCache};
 use super::{Field, Shader, Varyings};
@@ -116,7 +117,7 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     /// The depth there, before any bias.
     #[inline(always)]
     pub fn depth(&self) -> F32s<S> {
-        self.picker.evaluate(&self.inputs.batch.depth, self.pixel)[0]
+        self.inputs.batch.depth.evaluate(self.picker, self.pixel)[0]
     }
 
     /// The barycentric weights of the primitive's second and third vertex. In a point: the place in its square, from
@@ -129,7 +130,7 @@ impl<'a, S: Simd, Sh: Shader> Fragments<'a, S, Sh> {
     /// Whether the primitive faces the camera. Points and lines always do.
     #[inline(always)]
     pub fn front_facing(&self) -> Mask<S> {
-        ((U32s::splat(self.simd(), self.inputs.batch.front) >> self.picker.primitives) & 1).simd_eq(1)
+        ((U32s::splat(self.simd(), self.inputs.batch.front) >> self.picker.choices) & 1).simd_eq(1)
     }
 
     /// Which point, line or triangle of the draw each fragment belongs to, from 0.

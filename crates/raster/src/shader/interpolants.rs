@@ -4,11 +4,12 @@
 //! primitives fills one vector, so one shuffle brings each fragment its own.
 
 use rastrum_math::lanes::{
-    Bytes, ExtractToken, F32s, I32s, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, U32s, Vec2s, permute,
+    Bytes, F32s, I32s, Row, Simd, SimdBase, SimdFloat, SimdInt, U32s, Vec2s
 };
-use rastrum_math::{Vec2, inlined, separately};
+use rastrum_math::{Vec2, inlined};
 
 use super::varyings::{Table, VaryingReader, Varyings};
+use crate::picker::Picker;
 
 /// Something that is linear on the screen, for each of 16 primitives.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,9 +102,9 @@ impl Interpolants {
         Picker::new(places).specialised(
             #[inline(always)]
             |picker| {
-                let [inverse_w, inverse_w_x, inverse_w_y] = picker.evaluate(&self.inverse_w, pixel);
-                let [u, u_x, u_y] = picker.evaluate(&self.barycentrics[0], pixel);
-                let [v, v_x, v_y] = picker.evaluate(&self.barycentrics[1], pixel);
+                let [inverse_w, inverse_w_x, inverse_w_y] = self.inverse_w.evaluate(picker, pixel);
+                let [u, u_x, u_y] = self.barycentrics[0].evaluate(picker, pixel);
+                let [v, v_x, v_y] = self.barycentrics[1].evaluate(picker, pixel);
                 let w = inverse_w.recip();
                 let barycentrics = Vec2s::new(u, v) * w;
                 // The quotient rule.
@@ -135,54 +136,11 @@ fn clamp_barycentrics<S: Simd>(barycentrics: Vec2s<S>) -> Vec2s<S> {
     )
 }
 
-/// Brings each fragment the value of its own primitive.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Picker<S: Simd> {
-    pub primitives: U32s<S>,
-    /// The one primitive of all the fragments, where knowing that saves time.
-    only: Option<usize>,
-}
-
-impl<S: Simd> Picker<S> {
+impl Plane {
+    /// Its value at `pixel`, and its steps along x and y.
     #[inline(always)]
-    pub fn new(places: U32s<S>) -> Self {
-        let primitives = places & 15;
-        let shuffles_are_cheap = S::u32s::LEN == 16;
-        let is_one = !shuffles_are_cheap && primitives.simd_eq(primitives[0]).all_true();
-        Self { primitives, only: is_one.then_some(primitives[0] as usize) }
-    }
-
-    #[inline(always)]
-    pub fn simd(self) -> S {
-        self.primitives.token()
-    }
-
-    #[inline(always)]
-    pub fn pick(self, row: &Row) -> F32s<S> {
-        separately!(
-            self.simd(),
-            match self.only {
-                Some(lane) => F32s::splat(self.simd(), row.f32(lane)),
-                None => permute(row.u32s(self.simd()), self.primitives).bitcast(),
-            }
-        )
-    }
-
-    /// Compiles `work` once for each way of picking, so that its picks do not each have to choose.
-    #[inline(always)]
-    pub fn specialised<T>(self, work: impl Fn(Self) -> T) -> T {
-        if const { S::u32s::LEN < 16 }
-            && let Some(lane) = self.only
-        {
-            return work(Self { only: Some(lane), ..self });
-        }
-        work(Self { only: None, ..self })
-    }
-
-    /// The value of `plane` at `pixel`, and its steps along x and y.
-    #[inline(always)]
-    pub fn evaluate(self, plane: &Plane, pixel: Vec2s<S>) -> [F32s<S>; 3] {
-        let (step_x, step_y) = (self.pick(&plane.step_x), self.pick(&plane.step_y));
-        [step_x.mul_add(pixel.x, step_y.mul_add(pixel.y, self.pick(&plane.origin))), step_x, step_y]
+    pub fn evaluate<S: Simd>(&self, picker: Picker<S>, pixel: Vec2s<S>) -> [F32s<S>; 3] {
+        let (step_x, step_y) = (picker.pick(&self.step_x), picker.pick(&self.step_y));
+        [step_x.mul_add(pixel.x, step_y.mul_add(pixel.y, picker.pick(&self.origin))), step_x, step_y]
     }
 }

@@ -14,6 +14,9 @@ use crate::geometry::Corners;
 /// How many groups of 16 fragments are shaded in one call.
 pub(crate) const GROUPS: usize = 32;
 
+/// A vertex buffer of up to this many bytes is soon in the cache.
+const CACHED: usize = 16 << 10;
+
 /// Red, green, blue and alpha, each as one long list.
 pub(crate) type Channels = [[Row; GROUPS + 1]; 4];
 
@@ -86,7 +89,7 @@ impl<Sh: Shader> Bound<'_, Sh> {
     #[inline(always)]
     fn positions_at<S: Simd>(&self, simd: S, instance: u32, batches: &mut [Corners], count: usize) {
         // Neighbours share most of their vertices, so one corner of each finds nearly all the cache lines.
-        for batch in &*batches {
+        for batch in batches.iter().filter(|_| size_of_val(self.vertices) > CACHED) {
             #[expect(clippy::needless_range_loop, reason = "the lane also picks the corner")]
             for lane in 0..LANES {
                 prefetch(

@@ -10,7 +10,8 @@ use rastrum_math::lanes::{Level, Row, Simd, Vec2s, dispatch};
 use rastrum_math::{Affine2, UVec2, inlined};
 
 use super::GROUPS;
-use super::interpolants::{Inputs, Picker, Reading};
+use super::interpolants::{Inputs, Reading};
+use crate::picker::Picker;
 use crate::texture::{Lookup, Probes, Scratch, Taps};
 use crate::{Sampler, Texture};
 

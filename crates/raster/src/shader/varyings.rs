@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use rastrum_math::lanes::{Bytes, F32s, I32s, Row, Simd, SimdBase, SimdFloat, U32s, Vec2s, Vec3s, Vec4s};
 use rastrum_math::separately;
 
-use super::interpolants::Picker;
+use crate::picker::Picker;
 
 /// The most components that a shader's varyings may have. More is a compile-time error.
 pub const MAX_VARYINGS: usize = 32;

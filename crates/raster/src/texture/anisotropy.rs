@@ -44,9 +44,9 @@ impl Probes {
             .select(Vec2s::new(spread + lean, uv_product), Vec2s::new(uv_product, spread - lean));
         let major = (mean + spread).sqrt();
         let clamp = f32::from(sampler.anisotropy_clamp).min(MOST_PROBES as f32);
-        let minor = (mean - spread).max_precise(1.0).sqrt().max(major / clamp);
+        let minor = (mean - spread).at_least(1.0).sqrt().max(major / clamp);
         // The slack spares a probe where the footprint is all but round.
-        let counts = (major / minor - 0.1).ceil().max_precise(1.0).min(clamp);
+        let counts = (major / minor - 0.1).ceil().at_least(1.0).min(clamp);
         let span = counts.simd_gt(1.0).select(axis.normalize() * (major - minor) / scale, Vec2::ZERO);
         let (first, step) = (uv - span * 0.5, span / (counts - 1.0).max(1.0));
         Self {

@@ -5,11 +5,11 @@ use rastrum_math::lanes::{
     Bytes, ExtractToken, F32s, I32s, LANES, Level, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden,
     U32s, Vec3s, Vec4s, dispatch,
 };
-use rastrum_math::{Vec3, Vec4, inlined, separately};
+use rastrum_math::{Vec3, inlined, separately};
 
 use super::taps::{Footprint, Taps, WHOLE};
 use super::{ColorSpace, Texture};
-use crate::encoding::{Encoding, unpack, unpack_shared_exponent};
+use crate::encoding::{Encoding, unpack_shared_exponent};
 
 impl Texture {
     /// Finds the colours of each of `taps`.
@@ -26,10 +26,10 @@ impl Texture {
         let words = &self.words;
         match self.encoding {
             Encoding::Bytes(ColorSpace::Unorm) => {
-                dispatch!(level, simd => mix(simd, Sums([I32s::splat(simd, 0); 4]), words, taps, colors, 0))
+                dispatch!(level, simd => mix(simd, Sums::<_, false>([I32s::splat(simd, 0); 4]), words, taps, colors, 0))
             }
             Encoding::Bytes(ColorSpace::Srgb) => {
-                dispatch!(level, simd => mix(simd, Vec4s::splat(simd, Vec4::ZERO), words, taps, colors, 0))
+                dispatch!(level, simd => mix(simd, Sums::<_, true>([I32s::splat(simd, 0); 4]), words, taps, colors, 0))
             }
             Encoding::SharedExponent => {
                 dispatch!(level, simd => mix(simd, Vec3s::splat(simd, Vec3::ZERO), words, taps, colors, 0))
@@ -106,25 +106,11 @@ impl<S: Simd> Sum<S> for Vec3s<S> {
     }
 }
 
-/// sRGB texels must each be decoded before they are mixed.
-impl<S: Simd> Sum<S> for Vec4s<S> {
-    #[inline(always)]
-    fn add(self, [left, right]: [U32s<S>; 2], weights: I32s<S>) -> Self {
-        let sum = unpack(right, ColorSpace::Srgb).mul_add((weights >> 16).to_float(), self);
-        unpack(left, ColorSpace::Srgb).mul_add((weights & 0xffff).to_float(), sum)
-    }
-
-    #[inline(always)]
-    fn store(self, channels: &mut [Row]) {
-        channels.copy_from_slice(&(self * (1.0 / WHOLE as f32)).rows());
-    }
-}
-
-/// Plain bytes are mixed as integers: one instruction weighs and adds a channel of both texels.
+/// Bytes are mixed as integers: one instruction weighs and adds a channel of both texels.
 #[derive(Clone, Copy)]
-struct Sums<S: Simd>([I32s<S>; 4]);
+struct Sums<S: Simd, const IS_SRGB: bool>([I32s<S>; 4]);
 
-impl<S: Simd> Sum<S> for Sums<S> {
+impl<S: Simd, const IS_SRGB: bool> Sum<S> for Sums<S, IS_SRGB> {
     #[inline(always)]
     fn add(self, [left, right]: [U32s<S>; 2], weights: I32s<S>) -> Self {
         separately!(left.token(), {
@@ -133,11 +119,12 @@ impl<S: Simd> Sum<S> for Sums<S> {
             let weigh = inlined!(|channel: u16x32<S>| channel
                 .bitcast::<i16x32<S>>()
                 .pairwise_dot_product(weights.bitcast::<i16x32<S>>()));
+            let color = inlined!(|bytes| weigh(if IS_SRGB { decode_srgb(bytes) } else { bytes }));
             let [red, green, blue, alpha] = self.0;
             Self([
-                red + weigh(red_green & 0xff),
-                green + weigh(red_green >> 8),
-                blue + weigh(blue_alpha & 0xff),
+                red + color(red_green & 0xff),
+                green + color(red_green >> 8),
+                blue + color(blue_alpha & 0xff),
                 alpha + weigh(blue_alpha >> 8),
             ])
         })
@@ -145,8 +132,30 @@ impl<S: Simd> Sum<S> for Sums<S> {
 
     #[inline(always)]
     fn store(self, channels: &mut [Row]) {
-        let [red, green, blue, alpha] = self.0;
+        let ([red, green, blue, alpha], white) = (self.0, if IS_SRGB { LINEAR_WHITE } else { 255.0 });
         let sum = Vec4s::<S>::new(red.to_float(), green.to_float(), blue.to_float(), alpha.to_float());
-        channels.copy_from_slice(&(sum * (1.0 / (255.0 * WHOLE as f32))).rows());
+        channels.copy_from_slice(&(sum * (Vec3::splat(white).extend(255.0) * WHOLE as f32).recip()).rows());
     }
+}
+
+/// What [`decode_srgb`] makes of 255. It fits 15 bits, and gives the straight part of the curve a slope of 9.
+const LINEAR_WHITE: f32 = 29_651.0;
+
+/// sRGB bytes as linear light, to within a tenth of a step: the straight part, plus a minimax fit to what the curve
+/// adds beyond it. In 16 bits that takes less than half the instructions that floats do.
+#[inline(always)]
+fn decode_srgb<S: Simd>(bytes: u16x32<S>) -> u16x32<S> {
+    let beyond = (bytes << 8).saturating_sub(2624);
+    let times = inlined!(|factor: u16x32<S>| high_product(beyond, factor));
+    bytes * 9 + times(times(times(15_651 - times(u16x32::splat(bytes.token(), 3703))) + 18_350) + 2)
+}
+
+/// The upper half of each product, which the compiler finds the one instruction for.
+#[inline(always)]
+fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+    let mut product = *a;
+    for (a, b) in product.iter_mut().zip(*b) {
+        *a = ((u32::from(*a) * u32::from(b)) >> 16) as u16;
+    }
+    u16x32::load_array(a.token(), product)
 }

@@ -8,9 +8,10 @@
 //! All levels together make a layer, from the smallest on, so that the largest can be left off. A texture has one for each face of a cube and each word of a texel.
 
 use rastrum_math::UVec2;
-use rastrum_math::lanes::{Bytes, ExtractToken, F32s, I32s, LANES, Row, Simd, U32s, permute};
+use rastrum_math::lanes::{Bytes, F32s, I32s, LANES, Row, Simd, U32s};
 
 use super::address::TEXEL;
+use crate::picker::Picker;
 
 /// The words in one row of a strip.
 pub(super) const STRIDE: usize = LANES + 1;
@@ -70,19 +71,14 @@ impl Layout {
 
     /// The width and height of each lane's level, times [`TEXEL`].
     #[inline(always)]
-    pub fn sizes<S: Simd>(&self, levels: U32s<S>) -> [F32s<S>; 2] {
-        let simd = levels.token();
-        [
-            permute(self.widths.u32s(simd), levels).bitcast(),
-            permute(self.heights.u32s(simd), levels).bitcast(),
-        ]
+    pub fn sizes<S: Simd>(&self, levels: Picker<S>) -> [F32s<S>; 2] {
+        [levels.pick(&self.widths), levels.pick(&self.heights)]
     }
 
     /// Where the square starts whose top left texel is at `x` and `y`, counted from the border.
     #[inline(always)]
-    pub fn squares<S: Simd>(&self, levels: U32s<S>, x: I32s<S>, y: I32s<S>) -> U32s<S> {
-        let (simd, x, y): (S, U32s<S>, U32s<S>) = (levels.token(), x.bitcast(), y.bitcast());
-        (permute(self.starts.u32s(simd), levels) + x + y * STRIDE as u32)
-            + (x >> 4) * permute(self.skips.u32s(simd), levels)
+    pub fn squares<S: Simd>(&self, levels: Picker<S>, x: I32s<S>, y: I32s<S>) -> U32s<S> {
+        let (start, skip): (I32s<S>, I32s<S>) = (levels.pick(&self.starts).bitcast(), levels.pick(&self.skips).bitcast());
+        (start + x + y * STRIDE as i32 + (x >> 4) * skip).bitcast()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rastrum_math::lanes::{LANES, Level, Row};
 
 use super::{Taps, Texture};
-use crate::workers::lock;
+use crate::tasks::lock;
 
 type Fetch = dyn Fn(u32) -> Option<Texture> + Send + Sync;
 

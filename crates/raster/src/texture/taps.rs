@@ -1,19 +1,21 @@
 //! The first half of sampling: which texels are read, and how much each counts.
 
-use rastrum_math::lanes::{
+use rastrum_math::lanes::{LaneMath, 
     Bytes, F32s, I32s, Level, Mask, Row, Simd, SimdBase, SimdFloat, SimdMask, Squares, Vec2s, dispatch,
 };
-use rastrum_math::{UVec2, Vec2};
+use rastrum_math::{UVec2, Vec2, inlined};
 
 use super::Texture;
 use super::address::{SUBTEXEL_BITS, locate, wrap};
 use super::layout::STRIDE;
+use crate::picker::Picker;
 use crate::{FilterMode, Sampler};
 
 /// What the weights of a sample's texels add up to. They are whole numbers that fit 16 bits, and their sum
 /// is exact, so a constant texture filters to that constant.
 pub(super) const WHOLE: i32 = 1 << WHOLE_BITS;
 const WHOLE_BITS: u32 = 14;
+
 
 /// What 16 samples ask for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +28,7 @@ pub(crate) struct Lookup {
 impl Lookup {
     #[inline(always)]
     pub fn at_level<S: Simd>(uv: Vec2s<S>, level: F32s<S>) -> Self {
-        let level: I32s<S> = (level.max_precise(0.0).min(16.0) * WHOLE as f32).to_int();
+        let level: I32s<S> = (level.at_least(0.0).min(16.0) * WHOLE as f32).to_int();
         Self { uv: [Row::of(uv.x), Row::of(uv.y)], level: Row::of(level) }
     }
 
@@ -66,8 +68,12 @@ pub(crate) struct Taps {
 impl Texture {
     /// Finds the taps of each of `lookups`.
     pub(crate) fn find_taps(&self, level: Level, sampler: &Sampler, lookups: &[Lookup], taps: &mut [Taps]) {
-        dispatch!(level, simd => for (lookup, taps) in lookups.iter().zip(taps) {
-            self.taps_of(simd, sampler, lookup, taps);
+        dispatch!(level, simd => {
+            let mut find = inlined!(|sampler: &Sampler| for (lookup, taps) in lookups.iter().zip(&mut *taps) {
+                self.taps_of(simd, sampler, lookup, taps);
+            });
+            // The usual sampler is spelled out, so that it is compiled with its choices made.
+            if sampler.with_anisotropy(1) == Sampler::TRILINEAR { find(&Sampler::TRILINEAR) } else { find(sampler) }
         });
     }
 
@@ -106,12 +112,18 @@ impl Texture {
         level: I32s<S>,
         weight: I32s<S>,
     ) -> Footprint {
-        let [width, height] = self.layout.sizes(level.bitcast());
-        let [x, right_fraction] = locate(sampler.address_mode_u, uv.x, width, nearest);
-        let [y, lower_fraction] = locate(sampler.address_mode_v, uv.y, height, nearest);
+        let (squares, right_fraction, lower_fraction) = Picker::new(level.bitcast()).specialised(
+            #[inline(always)]
+            |levels| {
+                let [width, height] = self.layout.sizes(levels);
+                let [x, right_fraction] = locate(sampler.address_mode_u, uv.x, width, nearest);
+                let [y, lower_fraction] = locate(sampler.address_mode_v, uv.y, height, nearest);
+                (self.layout.squares(levels, x, y), right_fraction, lower_fraction)
+            },
+        );
         let lower = (weight * lower_fraction) >> SUBTEXEL_BITS;
         Footprint {
-            squares: Squares::new(self.layout.squares(level.bitcast(), x, y), self.faces * self.layout.len),
+            squares: Squares::new(squares, self.faces * self.layout.len),
             weights: [pair(weight - lower, right_fraction), pair(lower, right_fraction)],
         }
     }

@@ -1,28 +1,24 @@
 //! A target's memory, shared between threads and copied a tile at a time.
 
-use std::sync::Mutex;
-
 use bytemuck::{bytes_of, bytes_of_mut};
 use rastrum_math::lanes::fearless_simd::u32x4;
 use rastrum_math::lanes::{Bytes, LANES, Row, Simd, SimdBase, SimdCombine, Vec4s, prefetch};
-use rastrum_math::{Vec4, inlined, separately};
+use rastrum_math::glam::{IVec2, USizeVec2};
+use rastrum_math::{Vec4, inlined, separately, uvec2};
 
 use super::TILE;
+use super::cells::Cells;
 use super::surface::BLOCKS;
 use crate::encoding::{Encoding, swizzled};
 use crate::plan::Rect;
-use crate::workers::lock;
 use crate::{Format, Target};
 
 const CACHE_LINE: usize = 64;
 
-/// A target, cut into bands one tile high. A thread holds a band only while it copies a tile in or out.
+/// A target, cut into tiles.
 pub(super) struct Attachment<'a> {
-    /// The bands of each sample's picture.
-    samples: Vec<Vec<Mutex<&'a mut [u8]>>>,
-    /// Where the first starts, for prefetching without a lock.
-    address: usize,
-    stride: usize,
+    /// A picture for each sample.
+    samples: Vec<Cells<'a>>,
     pub format: Format,
 }
 
@@ -34,12 +30,10 @@ pub(super) struct Spacing {
 }
 
 impl<'a> Attachment<'a> {
-    pub fn new(Target { bytes, size, stride, format, .. }: Target<'a>) -> Self {
-        let address = bytes.as_ptr().addr();
-        let pictures = bytes.chunks_mut(stride.saturating_mul(size.y as usize));
-        let band = stride.saturating_mul(TILE as usize);
-        let samples = pictures.map(|picture| picture.chunks_mut(band).map(Mutex::new).collect()).collect();
-        Self { samples, address, stride, format }
+    pub fn new(Target { bytes, size, stride, format, .. }: Target<'a>, strip_bits: u32) -> Self {
+        let [size, tile] = [size, uvec2(TILE, 1 << strip_bits)].map(|pixels| in_bytes(pixels.as_ivec2(), format));
+        let pictures = bytes.chunks_mut(stride.saturating_mul(size.y));
+        Self { samples: pictures.map(|picture| Cells::new(picture, size, stride, tile)).collect(), format }
     }
 
     pub fn is_multisampled(&self) -> bool {
@@ -48,11 +42,10 @@ impl<'a> Attachment<'a> {
 
     /// Asks for a tile's memory ahead of time: stores would wait for their cache lines one after another.
     pub fn prefetch(&self, tile: Rect) {
-        let (pixel, first, last) =
-            (self.format.bytes_per_pixel(), tile.first.as_usizevec2(), tile.last.as_usizevec2());
+        let (first, last) = (in_bytes(tile.first, self.format), in_bytes(tile.last, self.format));
         for y in first.y..last.y + 1 {
-            for offset in (first.x * pixel..(last.x + 1) * pixel).step_by(CACHE_LINE) {
-                prefetch(std::ptr::without_provenance::<u8>(self.address + y * self.stride + offset));
+            for x in (first.x..last.x + 1).step_by(CACHE_LINE) {
+                prefetch(self.samples[0].address(USizeVec2::new(x, y)));
             }
         }
     }
@@ -60,11 +53,8 @@ impl<'a> Attachment<'a> {
     /// Visits the tile's part of each row of one sample's picture, and its row in the tile.
     #[inline(always)]
     fn for_each_row(&self, tile: Rect, sample: usize, mut visit: impl FnMut(&mut [u8], usize)) {
-        let (pixel, width) = (self.format.bytes_per_pixel(), (tile.last.x + 1 - tile.first.x) as usize);
-        let mut band = lock(&self.samples[sample][tile.first.y as usize / TILE as usize]);
-        for (y, row) in band[tile.first.x as usize * pixel..].chunks_mut(self.stride).enumerate() {
-            visit(&mut row[..width * pixel], y);
-        }
+        let in_tile = inlined!(|row: &mut [u8], y: usize| visit(row, y % TILE as usize));
+        self.samples[sample].for_each_row(in_bytes(tile.first, self.format), in_tile);
     }
 
     /// Gives every sample of `tile` one `color`.
@@ -175,6 +165,11 @@ impl<'a> Attachment<'a> {
             }
         })
     }
+}
+
+#[inline(always)]
+fn in_bytes(pixels: IVec2, format: Format) -> USizeVec2 {
+    pixels.as_usizevec2() * USizeVec2::new(format.bytes_per_pixel(), 1)
 }
 
 /// Out of line, or the compiler would merge the whole span's one store into this call to `memcpy`.

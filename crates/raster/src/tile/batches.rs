@@ -6,6 +6,7 @@
 
 use std::hint::select_unpredictable;
 
+use bytemuck::cast_slice;
 use rastrum_math::lanes::fearless_simd::u8x64;
 use rastrum_math::lanes::{LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s};
 use rastrum_math::{inlined, separately};
@@ -42,6 +43,8 @@ pub(super) struct Batches {
     /// How many batches came before the waiting ones. A sample's owner is its batch's serial number and
     /// its lane; serial numbers go on from tile to tile, so owners never need clearing.
     serial: u32,
+    /// For sorting: distances, above numbers.
+    keys: Vec<u64>,
     assembler: Assembler,
     stamps: Box<Stamps>,
     specks: Box<Specks>,
@@ -83,7 +86,7 @@ impl Batches {
         surface: &mut Surface<N>,
     ) -> usize {
         let rect = run.plan.rect.intersection(surface.rect);
-        self.stamps.set_window(simd, rect, surface.rect);
+        self.stamps.set_window(simd, rect, surface.origin);
         let (has_color, is_ordered) = (run.plan.has_color, run.plan.is_ordered);
         if !run.draw.state.sort_fragments {
             self.blend_sorted(simd, frame, surface);
@@ -115,6 +118,21 @@ impl Batches {
             self.shapes.truncate(self.waiting.len());
         }
         taken
+    }
+
+    /// Orders `numbers`, which belong to `run`, from the nearest primitive on.
+    #[inline(never)]
+    pub fn sort<S: Simd>(&mut self, simd: S, run: &Run, numbers: &mut [u32]) {
+        separately!(simd, {
+            self.keys.clear();
+            for numbers in numbers.chunks(CLUSTER) {
+                let distances = self.assembler.distances(simd, run, numbers);
+                let pairs = cast_slice::<_, u32>(&distances).iter().zip(numbers);
+                self.keys.extend(pairs.map(|(&distance, &number)| u64::from(distance) << 32 | u64::from(number)));
+            }
+            self.keys.sort_unstable();
+            numbers.iter_mut().zip(&self.keys).for_each(|(number, &key)| *number = key as u32);
+        })
     }
 
     /// Blends the fragments that have been kept to be sorted.

@@ -6,7 +6,7 @@
 
 use rastrum_math::glam::IVec2;
 use rastrum_math::lanes::{
-    Bytes, F32s, I32s, LANES, Mask, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, lane_numbers,
+    Bytes, F32s, I32s, LANES, Mask, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, compress_into, lane_numbers,
 };
 use rastrum_math::{inlined, separately};
 
@@ -25,8 +25,8 @@ pub(super) fn grid<S: Simd>(simd: S) -> [I32s<S>; 2] {
     [numbers & 3, numbers >> 2]
 }
 
-/// What depth gains over so many steps along x and y. A sample's depth is that of its shape's first block plus this within
-/// its block, and then plus four times this from block to block: always in that order, so that it is always the same.
+/// What depth gains over so many steps along x and y. A sample's depth is [`Setup::depths`] plus this within its block,
+/// and then plus four times this from block to block: always in that order, so that it is always the same.
 #[inline(always)]
 pub(super) fn depth_gain<S: Simd>([x, y]: [I32s<S>; 2], [step_x, step_y]: [F32s<S>; 2]) -> F32s<S> {
     x.to_float::<F32s<S>>().mul_add(step_x, y.to_float::<F32s<S>>() * step_y)
@@ -65,11 +65,11 @@ impl Default for Stamps {
 }
 
 impl Stamps {
-    /// Keeps what follows to the pixels of `tile` that lie in `rect`.
+    /// Keeps what follows to the pixels of `rect`, in the tile at `origin`.
     #[inline(always)]
-    pub fn set_window<S: Simd>(&mut self, simd: S, rect: Rect, tile: Rect) {
-        let (first, last) = (rect.first - tile.first, rect.last - tile.first);
-        (self.origin, self.outside) = (tile.first, None);
+    pub fn set_window<S: Simd>(&mut self, simd: S, rect: Rect, origin: IVec2) {
+        let (first, last) = (rect.first - origin, rect.last - origin);
+        (self.origin, self.outside) = (origin, None);
         if (first | (last + 1)) & 3 != IVec2::ZERO {
             let outside = self.outside.insert(Default::default());
             for (axis, pixels) in grid(simd).into_iter().enumerate() {
@@ -160,16 +160,11 @@ impl Stamps {
                     for (gain, [step_x, step_y]) in gains.iter_mut().zip(&setup.steps) {
                         *gain = x * step_x.i32(lane) + y * step_y.i32(lane);
                     }
-                    let [step_x, step_y] = &setup.depth_steps;
-                    (
-                        gains,
-                        depth_gain(
-                            [x, y],
-                            [F32s::splat(simd, step_x.f32(lane)), F32s::splat(simd, step_y.f32(lane))],
-                        ),
-                    )
+                    gains
                 });
-                let (mut gains, mut depth) = gains_at(x, y);
+                let [step_x, step_y] = &setup.depth_steps;
+                let depth_steps = [F32s::splat(simd, step_x.f32(lane)), F32s::splat(simd, step_y.f32(lane))];
+                let (mut gains, depth) = (gains_at(x, y), depth_gain([x, y], depth_steps));
                 for (sample, functions) in self.first_blocks[..N].iter_mut().enumerate() {
                     for edge in 0..E {
                         functions[edge][lane] = Row::of(gains[edge] + setup.edges[edge][sample].i32(lane));
@@ -184,21 +179,19 @@ impl Stamps {
                         self.gains[edge][stamp % STAMPS] = Row::of(gain << 2);
                         signs |= (gain << 2) + setup.peaks[edge].i32(lane);
                     }
-                    self.gains[DEPTH][stamp % STAMPS] = Row::of(depth * 4.0);
+                    self.gains[DEPTH][stamp % STAMPS] = Row::of(depth_gain([x + column, y + (top + row)], depth_steps) * 4.0);
                     let (reached, first) = (
-                        signs.simd_gt(-1),
+                        signs.simd_gt(-1).to_bitmask() as u16,
                         (lane << 16 | stamp << 12) as i32 + (top + row) * 16 + left + column,
                     );
-                    (entries + first)
-                        .compress(reached)
-                        .store_slice(bytemuck::cast_slice_mut(&mut self.list[len..][..LANES]));
-                    (len, stamp) = (len + reached.to_bitmask().count_ones() as usize, stamp + 1);
+                    compress_into((entries + first).bitcast(), reached, &mut self.list[len..]);
+                    (len, stamp) = (len + reached.count_ones() as usize, stamp + 1);
 
                     (column, row) = if column + 4 < columns { (column + 4, row) } else { (0, row + 4) };
                     if row >= rows {
                         break;
                     }
-                    (gains, depth) = gains_at(x + column, y + row);
+                    gains = gains_at(x + column, y + row);
                 }
             }
             *remaining = 0;

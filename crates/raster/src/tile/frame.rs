@@ -15,7 +15,7 @@ use crate::encoding::Encoding;
 use crate::geometry::Bins;
 use crate::pass::ColorAttachment;
 use crate::plan::{Rect, Schedule};
-use crate::{Error, Pass, Samples};
+use crate::{DepthPyramid, Error, Pass, Samples};
 
 pub(super) struct Color<'a> {
     pub target: Attachment<'a>,
@@ -33,9 +33,12 @@ pub(crate) struct Frame<'a> {
     pub(super) level: Level,
     pub(super) samples: Samples,
     size: UVec2,
+    /// The power of two that is a tile's height.
+    strip_bits: u32,
     pub(super) colors: Vec<Color<'a>>,
     depth: Option<Attachment<'a>>,
     stencil: Option<Attachment<'a>>,
+    pyramid: Option<&'a DepthPyramid>,
     clear_depth: Option<f32>,
     clear_stencil: Option<u8>,
     /// Whether tiles need stencil values at all.
@@ -52,15 +55,15 @@ impl<'a> Frame<'a> {
         samples: Samples,
         schedule: Schedule<'a>,
         bins: &'a [Bins],
-        level: Level,
         is_counting: bool,
         failure: &'a OnceLock<Error>,
     ) -> Self {
-        let mut planes = 0..0;
+        let (mut planes, Schedule { level, strip_bits, .. }) = (0..0, schedule);
+        let attach = |target| Attachment::new(target, strip_bits);
         let colors = pass.colors.into_iter().map(|ColorAttachment { target, clear, resolve }| {
             let encoding = Encoding::of(target.format);
             planes = planes.end..planes.end + encoding.words();
-            let (target, resolve) = (Attachment::new(target), resolve.map(Attachment::new));
+            let (target, resolve) = (attach(target), resolve.map(attach));
             Color { target, resolve, clear, encoding, planes: planes.clone() }
         });
         Self {
@@ -70,10 +73,11 @@ impl<'a> Frame<'a> {
             samples,
             size: pass.size,
             colors: colors.collect(),
-            has_stencil: pass.stencil.is_some()
-                || schedule.draws.iter().any(|draw| draw.state.stencil.is_some()),
-            depth: pass.depth.map(Attachment::new),
-            stencil: pass.stencil.map(Attachment::new),
+            has_stencil: pass.stencil.is_some() || schedule.plans.iter().any(|plan| plan.has_stencil),
+            depth: pass.depth.map(attach),
+            stencil: pass.stencil.map(attach),
+pyramid: pass.pyramid,
+strip_bits,
             clear_depth: pass.clear_depth.map(|depth| if depth > 0.0 { depth.min(1.0) } else { 0.0 }),
             clear_stencil: pass.clear_stencil,
             is_counting,
@@ -98,7 +102,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn tile_count(&self) -> usize {
-        (self.size.x.div_ceil(TILE) * self.size.y.div_ceil(TILE)) as usize
+        (self.size.x.div_ceil(TILE) * self.size.y.div_ceil(1 << self.strip_bits)) as usize
     }
 
     /// The column and row of the tile at `index`.
@@ -108,7 +112,8 @@ impl<'a> Frame<'a> {
     }
 
     pub(super) fn tile_rect(&self, tile: UVec2) -> Rect {
-        Rect { first: (tile * TILE).as_ivec2(), last: ((tile + 1) * TILE).min(self.size).as_ivec2() - 1 }
+        let size = uvec2(TILE, 1 << self.strip_bits);
+        Rect { first: (tile * size).as_ivec2(), last: ((tile + 1) * size).min(self.size).as_ivec2() - 1 }
     }
 
     pub(super) fn prefetch(&self, tile: Rect) {
@@ -146,15 +151,15 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn load<S: Simd, const N: usize>(&self, simd: S, surface: &mut Surface<N>) {
         separately!(simd, {
-            let (rect, [spacing, depth_spacing]) = (surface.rect, spacings(N));
+            let (rect, blocks, [spacing, depth_spacing]) = (surface.rect, surface.blocks(), spacings(N));
             let clear_depth = Row::of(F32s::splat(simd, self.clear_depth.unwrap_or_default()));
-            for sample in surface.samples.as_flattened_mut() {
+            for sample in surface.samples[blocks.clone()].as_flattened_mut() {
                 sample.depth = clear_depth;
             }
             if let (Some(target), None) = (&self.depth, self.clear_depth) {
                 target.load(simd, rect, cast_slice_mut(surface.samples), depth_spacing, N);
                 let mut is_depth = Mask::splat(simd, true);
-                for sample in surface.samples.as_flattened_mut() {
+                for sample in surface.samples[blocks.clone()].as_flattened_mut() {
                     let depth = sample.depth.f32s(simd);
                     is_depth &= depth.simd_ge(0.0) & depth.simd_le(1.0);
                     sample.depth = Row::of(depth_bits(depth));
@@ -179,7 +184,7 @@ impl<'a> Frame<'a> {
                     continue;
                 };
                 for (plane, words) in planes.iter_mut().zip(encoding.encode(Vec4s::splat(simd, *color))) {
-                    plane.as_flattened_mut().fill(Row::of(words));
+                    plane[blocks.clone()].as_flattened_mut().fill(Row::of(words));
                 }
             }
         })
@@ -188,7 +193,7 @@ impl<'a> Frame<'a> {
     /// Stores `surface` in the targets, resolved for those that have one sample.
     #[inline(always)]
     pub(super) fn store<S: Simd, const N: usize>(&self, simd: S, surface: &mut Surface<N>) {
-        let (rect, [spacing, depth_spacing]) = (surface.rect, spacings(N));
+        let (rect, blocks, [spacing, depth_spacing]) = (surface.rect, surface.blocks(), spacings(N));
         for color in &self.colors {
             let (planes, mut resolved) = (&mut surface.colors[color.planes.clone()], Some(&color.target));
             if color.target.is_multisampled() {
@@ -196,7 +201,7 @@ impl<'a> Frame<'a> {
                 resolved = color.resolve.as_ref();
             }
             if let Some(target) = resolved {
-                resolve(simd, planes, color.encoding);
+                resolve(simd, planes, blocks.clone(), color.encoding);
                 target.store(simd, rect, cast_slice(planes), spacing);
             }
         }
@@ -205,6 +210,9 @@ impl<'a> Frame<'a> {
         }
         if let Some(target) = &self.stencil {
             target.store(simd, rect, surface.stencil.as_flattened(), spacing);
+        }
+        if let Some(pyramid) = self.pyramid {
+            surface.store_least_depths(simd, pyramid);
         }
     }
 }

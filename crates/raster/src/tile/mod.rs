@@ -4,6 +4,7 @@
 
 mod attachment;
 mod batches;
+mod cells;
 mod coverage;
 mod depth;
 mod frame;
@@ -15,12 +16,13 @@ mod setup;
 mod specks;
 mod surface;
 
+use rastrum_math::UVec2;
 use rastrum_math::lanes::{LANES, Simd, dispatch};
 
 use self::batches::Batches;
 pub(crate) use self::frame::Frame;
 use self::surface::{Surface, SurfaceMemory};
-use crate::Samples;
+use crate::{DepthPyramid, Samples};
 use crate::counters::{Stopwatch, TileCounters};
 use crate::plan::Rect;
 
@@ -28,8 +30,18 @@ use crate::plan::Rect;
 pub(crate) const TILE_BITS: u32 = 6;
 const TILE: u32 = 1 << TILE_BITS;
 
+/// The power of two that is the height of the strips which tiles are split into, so that each of `threads` gets
+/// several. A strip is drawn as a tile of which only some rows count, which keeps the picture the same.
+pub(crate) fn strip_bits(size: UVec2, threads: usize) -> u32 {
+    let strips = |bits: u32| (size.x.div_ceil(TILE) * size.y.div_ceil(1 << bits)) as usize;
+    // A bin's row must fit a byte.
+    let splits = |&bits: &u32| threads > 1 && strips(bits) < 8 * threads && size.y <= 128 << bits;
+    (DepthPyramid::CELL_BITS + 1..=TILE_BITS).rev().find(|bits| !splits(bits)).unwrap_or(DepthPyramid::CELL_BITS)
+}
+
 /// One thread's working memory for making tiles.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 pub(crate) struct TileRenderer {
     numbers: Vec<u32>,
     memory: SurfaceMemory,
@@ -78,6 +90,11 @@ impl TileRenderer {
         let (mut next, mut draw) = (0, 0);
         while next < count && !frame.is_cancelled_after(&mut self.steps) {
             let run = frame.schedule.run_of(self.numbers[next], draw);
+            if run.plan.is_sorted {
+                let numbers = &mut self.numbers[next..];
+                let len = numbers.partition_point(|&number| number < run.end);
+                self.batches.sort(simd, &run, &mut numbers[..len]);
+            }
             next += self.batches.draw_run(simd, frame, &run, &self.numbers[next..], &mut surface);
             draw = run.index;
         }

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice;
 use rastrum_math::inlined;
-use rastrum_math::lanes::{Bytes, LANES, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s};
+use rastrum_math::lanes::{Bytes, Mask, Row, Select, Simd, SimdMask, U32s, Vec4s, expand_from};
 
 use super::surface::{Plane, words};
 use crate::encoding::Encoding;
@@ -22,9 +22,7 @@ impl Span {
     /// The values of `channel` from `start` on, moved to the span's pixels.
     #[inline(always)]
     pub fn expand<S: Simd>(&self, simd: S, channel: &[Row; GROUPS + 1], start: usize) -> U32s<S> {
-        let words = U32s::from_slice(simd, &cast_slice(channel)[start..][..LANES]);
-        let is_cheap = S::u32s::LEN == LANES;
-        if !is_cheap && self.pixels == u16::MAX { words } else { words.expand(mask(simd, self.pixels)) }
+        expand_from(simd, &cast_slice(channel)[start..], self.pixels)
     }
 }
 

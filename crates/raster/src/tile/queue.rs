@@ -5,7 +5,7 @@
 
 use bytemuck::cast_slice_mut;
 use rastrum_math::lanes::{
-    Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s,
+    Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s, compress_into,
 };
 use rastrum_math::{inlined, separately};
 
@@ -20,7 +20,7 @@ use crate::encoding::Encoding;
 use crate::geometry::Shapes;
 use crate::plan::{PrimitiveKind, Run};
 use crate::shader::{GROUPS, Groups, Interpolants, place};
-use crate::{BlendState, CompareFunction, Error};
+use crate::{BlendState, Error};
 
 const MOST_SPANS: usize = 64;
 /// From this alpha on, nothing that lies behind changes a byte.
@@ -109,9 +109,7 @@ impl Queue {
         let corner = place(u32::from(block % 16) * 4, u32::from(block / 16) * 4, 0);
         let places =
             (x * place(1, 0, 0) as i32 + y * place(0, 1, 0) as i32).bitcast::<U32s<S>>() + corner + lanes;
-        places
-            .compress(pixels)
-            .store_slice(&mut cast_slice_mut(&mut self.groups.places)[self.len..][..LANES]);
+        compress_into(places, bits, &mut cast_slice_mut(&mut self.groups.places)[self.len..]);
         // An empty span is written too, and then overwritten: that is cheaper than a branch that is often wrong.
         self.len += bits.count_ones() as usize;
         self.span_count += usize::from(bits != 0);
@@ -153,7 +151,7 @@ impl Queue {
         let places: &mut [u32] = cast_slice_mut(&mut self.groups.places);
         U32s::splat(simd, places[self.len - 1]).store_slice(&mut places[self.len..][..LANES]);
         if !std::mem::replace(&mut batch.is_prepared, true) {
-            prepare(simd, run, batch.shapes, surface.rect.first, &mut self.interpolants);
+            prepare(simd, run, batch.shapes, surface.origin, &mut self.interpolants);
         }
         let count = self.len.div_ceil(LANES);
         for (places, weights) in self.groups.places.iter().zip(&mut self.groups.weights).take(count) {
@@ -216,9 +214,7 @@ impl Queue {
         separately!(simd, {
             let (state, target, [red, green, blue, alpha]) =
                 (&batch.run.draw.state, &batch.frame.colors[0], &self.groups.output);
-            let is_reversed =
-                matches!(state.depth_compare, CompareFunction::Greater | CompareFunction::GreaterEqual);
-            let (planes, mut start) = (&mut surface.colors[target.planes.clone()], 0);
+                        let (planes, mut start) = (&mut surface.colors[target.planes.clone()], 0);
             for (span, depths) in self.spans[..self.span_count].iter().zip(&self.depths) {
                 let channel = inlined!(|channel| span.expand(simd, channel, start).bitcast());
                 let mut color = Vec4s::new(channel(red), channel(green), channel(blue), channel(alpha));
@@ -228,7 +224,7 @@ impl Queue {
                 if state.blend == Some(BlendState::ALPHA_BLENDING) {
                     color = (color.truncate() * color.w).extend(color.w);
                 }
-                let layer = Layer::new(simd, color, &depths[..N], &span.samples[..N], is_reversed);
+                let layer = Layer::new(simd, color, &depths[..N], &span.samples[..N], state.is_reversed());
                 self.layers.insert(simd, span.block.into(), layer, target.encoding, planes);
                 start += span.pixels.count_ones() as usize;
             }

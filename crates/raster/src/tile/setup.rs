@@ -12,7 +12,7 @@ use rastrum_math::separately;
 
 use super::interpolants::Gradients;
 use crate::geometry::{SUBPIXEL_BITS, Shapes, sample_offsets, wide_dot};
-use crate::{CompareFunction, DepthBias, State};
+use crate::{DepthBias, State};
 
 /// More than rounding and snapping can set two copies of a face apart.
 const BACK_FACE_BIAS: DepthBias = DepthBias { constant: 16.0, slope_scale: 1.0 / 64.0, clamp: 0.0 };
@@ -27,6 +27,7 @@ pub(super) struct Setup {
     pub steps: [[Row; 2]; 4],
     /// For each edge: the most that its function is anywhere in the first block.
     pub peaks: [Row; 4],
+    /// For each sample. These are at the tile's top, so that they round alike however the tile is split.
     pub depths: [Row; 4],
     pub depth_steps: [Row; 2],
 }
@@ -76,15 +77,14 @@ impl Setup {
                 base += depth_offset(state.depth_bias, depths, steps);
             }
             if state.front_wins {
-                let is_reversed =
-                    matches!(state.depth_compare, CompareFunction::Greater | CompareFunction::GreaterEqual);
-                let offset =
-                    depth_offset(BACK_FACE_BIAS, depths, steps) * if is_reversed { -1.0 } else { 1.0 };
+                                let offset =
+                    depth_offset(BACK_FACE_BIAS, depths, steps) * if state.is_reversed() { -1.0 } else { 1.0 };
                 base += Mask::<S>::from_bitmask(simd, shapes.front.into()).select(0.0, offset);
             }
             self.depth_steps = [Row::of(steps[0]), Row::of(steps[1])];
+            let from_top = shapes.y[0].i32s(simd) - (origin.y << SUBPIXEL_BITS);
             for (sample, [x, y]) in sample_offsets(N).iter().enumerate() {
-                let [x, y]: [F32s<S>; 2] = [(*x - corners[0][0]).to_float(), (*y - corners[0][1]).to_float()];
+                let [x, y]: [F32s<S>; 2] = [(*x - corners[0][0]).to_float(), (*y - from_top).to_float()];
                 self.depths[sample] = Row::of(steps[0].mul_add(x, steps[1] * y).mul_add(1.0 / 256.0, base));
             }
         })

@@ -27,7 +27,7 @@ pub(super) fn box_of<S: Simd, const N: usize>(simd: S, shapes: &Shapes) -> Optio
     let live = Mask::from_bitmask(simd, shapes.live.into());
     let side = inlined!(|axis: usize| {
         let sides: I32s<S> = live.select(shapes.last[axis].i32s(simd) - shapes.first[axis].i32s(simd), 0);
-        sides.as_array().iter().fold(0, |most, &side| side.max(most)) + 1
+        sides.reduce_max() + 1
     });
     let [width, height] = [side(0), side(1)];
     (width * height <= MOST_PIXELS as i32).then_some([width, height])
@@ -100,7 +100,7 @@ impl Specks {
                         + ((y & 3) << 2)
                         + (x & 3);
                     let (within, between) =
-                        (depth_gain([x & 3, y & 3], depth_steps), depth_gain([x >> 2, y >> 2], depth_steps));
+                        (depth_gain([x & 3, y & 3], depth_steps), depth_gain([x >> 2, block[1] + (y >> 2)], depth_steps));
                     self.pixels[nth % MOST_PIXELS] =
                         [Row::of(place), Row::of(within), Row::of(between * 4.0)];
                     for (gain, steps) in gains.iter_mut().zip(&setup.steps) {

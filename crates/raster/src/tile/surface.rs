@@ -1,10 +1,15 @@
 //! A tile's depth, stencil values and colours while it is being drawn, held as 16x16 blocks of 4x4 pixels.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
-use rastrum_math::lanes::{Row, Simd, SimdBase, SimdMask, U32s};
+use rastrum_math::glam::IVec2;
+use rastrum_math::lanes::{I32s, Row, Simd, SimdBase, SimdMask, U32s};
 use rastrum_math::{inlined, separately};
 
-use super::Frame;
+use super::coverage::grid;
+use super::{Frame, TILE};
+use crate::DepthPyramid;
 use crate::encoding::Encoding;
 use crate::plan::Rect;
 
@@ -37,7 +42,9 @@ pub(super) struct Surface<'a, const N: usize> {
     pub stencil: &'a mut [[Row; N]],
     /// The planes of each colour target in turn.
     pub colors: &'a mut [Plane<N>],
+    /// The pixels that count, and the corner of the whole tile.
     pub rect: Rect,
+    pub origin: IVec2,
 }
 
 impl<'a, const N: usize> Surface<'a, N> {
@@ -55,7 +62,37 @@ impl<'a, const N: usize> Surface<'a, N> {
             stencil: cast_slice_mut(stencil),
             colors: cast_slice_mut(colors),
             rect,
+            origin: rect.first & !(TILE as i32 - 1),
         }
+    }
+
+    /// The blocks of the rows that count.
+    #[inline(always)]
+    pub fn blocks(&self) -> Range<usize> {
+        let row = |y: i32| (y - self.origin.y) as usize / 4;
+        16 * row(self.rect.first.y)..16 * (row(self.rect.last.y) + 1)
+    }
+
+    /// Gives `pyramid` the least depth in each of its cells.
+    #[inline(never)]
+    pub fn store_least_depths<S: Simd>(&self, simd: S, pyramid: &DepthPyramid) {
+        separately!(simd, {
+            let (first, last, [x, y]) = (self.rect.first - self.origin, self.rect.last - self.origin, grid(simd));
+            let side = 1 << DepthPyramid::CELL_BITS;
+            for top in (first.y..last.y + 1).step_by(side) {
+                for left in (0..last.x + 1).step_by(side) {
+                    let mut least = I32s::splat(simd, i32::MAX);
+                    for [left, top] in [[left, top], [left + 4, top], [left, top + 4], [left + 4, top + 4]] {
+                        // Pixels outside the picture count as the nearest.
+                        let outside = (((last.x - left - x) | (last.y - top - y)) >> 31) & i32::MAX;
+                        for sample in &self.samples[(top * 4 + left / 4) as usize % BLOCKS] {
+                            least = least.min(sample.depth.i32s(simd) | outside);
+                        }
+                    }
+                    pyramid.set(self.origin + IVec2::new(left, top), least.reduce_min() as u32);
+                }
+            }
+        })
     }
 
     pub fn forget_owners(&mut self) {
@@ -79,12 +116,12 @@ pub(super) fn words<S: Simd, const N: usize>(
 
 /// Leaves the mean of each pixel's samples in its first.
 #[inline(always)]
-pub(super) fn resolve<S: Simd, const N: usize>(simd: S, planes: &mut [Plane<N>], encoding: Encoding) {
+pub(super) fn resolve<S: Simd, const N: usize>(simd: S, planes: &mut [Plane<N>], blocks: Range<usize>, encoding: Encoding) {
     if N == 1 || encoding == Encoding::Integer {
         return;
     }
     separately!(simd, {
-        for block in 0..BLOCKS {
+        for block in blocks {
             let mut differences = U32s::splat(simd, 0);
             for plane in &*planes {
                 for sample in &plane[block][1..] {

@@ -138,6 +138,7 @@ fn state(mesh: &Mesh, material: &BoundMaterial, to_world: &DAffine3, settings: &
         depth_write: !is_blended || sort_fragments,
         blend: is_blended.then_some(blend),
         sort_fragments,
+        nearest_first: material.cutoff.is_some(),
         front_wins: material.double_sided && mesh.topology == Topology::Triangles,
         ..State::default()
     }

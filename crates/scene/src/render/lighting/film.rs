@@ -27,7 +27,7 @@ impl Film {
     /// The colour of `light` that has been multiplied by the exposure.
     #[inline(always)]
     pub fn develop<S: Simd>(&self, light: Vec3s<S>) -> Vec3s<S> {
-        let light = light.map(inlined!(|channel: F32s<S>| channel.max_precise(0.0).min(1e18)));
+        let light = light.map(inlined!(|channel: F32s<S>| channel.at_least(0.0).min(1e18)));
         match self.tone_map {
             ToneMap::Neutral => neutral(light),
             ToneMap::Aces => aces(light),

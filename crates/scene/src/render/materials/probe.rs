@@ -53,7 +53,7 @@ impl Shader for Prober<'_> {
         if !surface.mesh.normals.is_empty() {
             // Up to the mean of the corners' tangent planes, or a coarse ball would shadow itself (Hanika, 2021).
             let smooth = fragments.get(|_| shared.facing);
-            lift = ((fragments.get(|_| height) - at.dot(smooth)) * side / smooth.length()).max_precise(0.0);
+            lift = ((fragments.get(|_| height) - at.dot(smooth)) * side / smooth.length()).at_least(0.0);
             normal = smooth.normalize() * side;
         }
         let clearance = (at.abs().max_element() + surface.flat_scale.recip())

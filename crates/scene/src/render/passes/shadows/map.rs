@@ -38,7 +38,7 @@ impl PackedNormal {
 /// The bits of each lane's [`PackedNormal`].
 #[inline(always)]
 pub(in crate::render) fn pack_normal<S: Simd>(normal: Vec3s<S>) -> F32s<S> {
-    let axis = inlined!(|value: F32s<S>| value.mul_add(511.0, 512.5).max_precise(1.0).to_int::<U32s<S>>());
+    let axis = inlined!(|value: F32s<S>| value.mul_add(511.0, 512.5).at_least(1.0).to_int::<U32s<S>>());
     (axis(normal.x) | axis(normal.y) << 10 | axis(normal.z) << 20).bitcast()
 }
 
