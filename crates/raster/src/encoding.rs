@@ -1,8 +1,8 @@
 //! Between a shader's floats and the words that targets and textures store.
 
 use rastrum_math::inlined;
-use rastrum_math::lanes::{LaneMath, 
-    Bytes, ExtractToken, F32s, I32s, Simd, SimdBase, SimdFloat, SimdInt, U32s, Vec3s, Vec4s,
+use rastrum_math::lanes::{
+    Bytes, ExtractToken, F32s, I32s, LaneMath, Simd, SimdBase, SimdFloat, SimdInt, U32s, Vec3s, Vec4s,
 };
 use rastrum_math::separately;
 

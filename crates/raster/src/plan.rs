@@ -148,7 +148,9 @@ impl Plan {
             tests_late,
             has_color,
             is_ordered,
-            is_sorted: is_ordered && state.nearest_first && per_instance * SORTED_AREA <= output.size.element_product().into(),
+            is_sorted: is_ordered
+                && state.nearest_first
+                && per_instance * SORTED_AREA <= output.size.element_product().into(),
             has_stencil: state.stencil.is_some(),
         })
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rastrum_math::glam::IVec2;
-use rastrum_math::{Mat4, UVec2, Vec3, Vec4, uvec2, vec2, vec4};
+use rastrum_math::{Mat4, UVec2, Vec2, Vec3, Vec4, inlined, uvec2, vec2, vec4};
 
 use crate::Error;
 use crate::target::check_size;
@@ -46,7 +46,8 @@ impl DepthPyramid {
         let sizes = std::iter::successors(Some(((size - 1) >> Self::CELL_BITS) + 1), |&finer| {
             (finer != UVec2::ONE).then_some((finer + 1) / 2)
         });
-        let level = |size: UVec2| Level { size, depths: (0..size.element_product()).map(|_| 0.into()).collect() };
+        let level =
+            |size: UVec2| Level { size, depths: (0..size.element_product()).map(|_| 0.into()).collect() };
         Ok(Self { size, levels: sizes.map(level).collect() })
     }
 
@@ -60,33 +61,41 @@ impl DepthPyramid {
     pub fn hides(&self, to_clip: &Mat4, center: Vec3, reach: Vec3, margin: f32) -> bool {
         let middle = *to_clip * center.extend(1.0);
         let [x, y, z] = [to_clip.x_axis * reach.x, to_clip.y_axis * reach.y, to_clip.z_axis * reach.z];
-        // One coordinate of the eight corners.
-        let corners = |axis: usize| {
-            let face = middle[axis] + x[axis] * vec4(-1.0, 1.0, -1.0, 1.0) + y[axis] * vec4(-1.0, -1.0, 1.0, 1.0);
-            [face - z[axis], face + z[axis]]
-        };
-        let [near_w, far_w] = corners(3);
-        if !(near_w.cmpgt(Vec4::ZERO) & far_w.cmpgt(Vec4::ZERO)).all() {
+        // One coordinate of the eight corners, as two faces.
+        let corners = inlined!(|axis: usize| {
+            let face =
+                middle[axis] + x[axis] * vec4(-1.0, 1.0, -1.0, 1.0) + y[axis] * vec4(-1.0, -1.0, 1.0, 1.0);
+            (face - z[axis], face + z[axis])
+        });
+        let w = corners(3);
+        if !(w.0.cmpgt(Vec4::ZERO) & w.1.cmpgt(Vec4::ZERO)).all() {
             return false;
         }
-        let inverse_w = [near_w.recip(), far_w.recip()];
-        let [[left, right], [bottom, top], [farthest, nearest]] = [0, 1, 2].map(|axis| {
-            let [a, b] = [0, 1].map(|face| corners(axis)[face] * inverse_w[face]);
-            [a.min(b).min_element(), a.max(b).max_element()]
+        let inverse_w = [w.0.recip(), w.1.recip()];
+        let range = inlined!(|axis| {
+            let (a, b) = (corners(axis).0 * inverse_w[0], corners(axis).1 * inverse_w[1]);
+            (a.min(b).min_element(), a.max(b).max_element())
         });
+        let ((left, right), (bottom, top), (farthest, nearest)) = (range(0), range(1), range(2));
         // A shader's sums round otherwise than these, and a sliver's plane may miss its corners by a little.
-        let rounding = 1e-6 * (to_clip.abs() * (center.abs() + reach).extend(1.0)) * inverse_w[0].max(inverse_w[1]).max_element();
+        let rounding = 1e-6
+            * (to_clip.abs() * (center.abs() + reach).extend(1.0))
+            * inverse_w[0].max(inverse_w[1]).max_element();
         let nearest = nearest + 1e-2 * (nearest - farthest) + rounding.z + rounding.w * nearest;
 
         let (size, margin) = (self.size.as_vec2(), margin + 1.0);
-        let [first, last] = [(vec2(left, -top), -margin), (vec2(right, -bottom), margin)].map(|(corner, margin)| {
-            ((corner + 1.0) * size / 2.0 + margin).as_uvec2().min(self.size - 1) >> Self::CELL_BITS
-        });
+        let cell = inlined!(|corner: Vec2, margin: f32| ((corner + 1.0) * size / 2.0 + margin)
+            .as_uvec2()
+            .min(self.size - 1)
+            >> Self::CELL_BITS);
+        let (first, last) = (cell(vec2(left, -top), -margin), cell(vec2(right, -bottom), margin));
         let span = last.saturating_sub(first).max_element();
         let coarseness = (span / 2).checked_ilog2().unwrap_or(0);
-        let (level, first, last) = (&self.levels[coarseness as usize], first >> coarseness, last >> coarseness);
+        let (level, first, last) =
+            (&self.levels[coarseness as usize], first >> coarseness, last >> coarseness);
         let is_nearer = |x, y| f32::from_bits(level.cell(uvec2(x, y)).load(Relaxed)) > nearest.max(0.0);
-        (left + top + nearest).is_finite() && (first.y..last.y + 1).all(|y| (first.x..last.x + 1).all(|x| is_nearer(x, y)))
+        (left + top + nearest).is_finite()
+            && (first.y..last.y + 1).all(|y| (first.x..last.x + 1).all(|x| is_nearer(x, y)))
     }
 
     pub(crate) fn clear(&mut self) {
@@ -106,7 +115,8 @@ impl DepthPyramid {
                 let upper = rows.next().unwrap_or_default();
                 let lower = rows.next().unwrap_or(upper);
                 for (cell, (upper, lower)) in cells.iter().zip(upper.chunks(2).zip(lower.chunks(2))) {
-                    let least = |pair: &[AtomicU32]| pair[0].load(Relaxed).min(pair[pair.len() - 1].load(Relaxed));
+                    let least =
+                        |pair: &[AtomicU32]| pair[0].load(Relaxed).min(pair[pair.len() - 1].load(Relaxed));
                     cell.store(least(upper).min(least(lower)), Relaxed);
                 }
             }

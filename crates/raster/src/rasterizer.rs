@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use crate::counters::Stopwatch;
 use crate::geometry::{Binner, Bins};
 use crate::plan::{Output, Plan, Schedule};
-use crate::tile::{Frame, TileRenderer, strip_bits};
 use crate::tasks::{self, spread};
+use crate::tile::{Frame, TileRenderer, strip_bits};
 use crate::{Counters, Draw, Error, Pass, VectorLevel};
 
 /// Below this many primitives, a job is not worth handing to another thread.
@@ -74,7 +74,10 @@ impl Rasterizer {
         self.ends.clear();
         for plan in plans {
             let plan = plan?;
-            primitives = primitives.checked_add(plan.count).filter(|&end| end < u32::MAX).ok_or(Error::TooManyPrimitives)?;
+            primitives = primitives
+                .checked_add(plan.count)
+                .filter(|&end| end < u32::MAX)
+                .ok_or(Error::TooManyPrimitives)?;
             self.plans.push(plan);
             self.ends.push(primitives);
         }

@@ -45,7 +45,10 @@ pub fn record(threads: usize, work: impl FnOnce()) -> Recording {
 }
 
 /// Maps many small `items` of even cost, such as a scene's objects, on all threads. [`record`] counts it as a stage.
-pub fn map<I: IndexedParallelIterator, T: Send>(items: I, work: impl Fn(I::Item) -> T + Send + Sync) -> Vec<T> {
+pub fn map<I: IndexedParallelIterator, T: Send>(
+    items: I,
+    work: impl Fn(I::Item) -> T + Send + Sync,
+) -> Vec<T> {
     let (tasks, start) = ((items.len() / PER_TASK).max(1), is_recording().then(Instant::now));
     let results = items.with_min_len(PER_TASK).map(work).collect();
     if let Some(start) = start {
@@ -64,7 +67,8 @@ fn add_stage(times: Vec<Duration>) {
 
 /// How many threads work is to be divided for.
 pub(crate) fn threads() -> usize {
-    RECORDING.with_borrow(|recording| recording.as_ref().map_or_else(rayon::current_num_threads, |it| it.threads))
+    RECORDING
+        .with_borrow(|recording| recording.as_ref().map_or_else(rayon::current_num_threads, |it| it.threads))
 }
 
 /// Runs `work` on every task and its index, with a thread for each of `workers`. The calling thread is one of them.
@@ -109,7 +113,8 @@ fn fan_out<'s, W: Send>(
     drain: &'s (impl Fn(&mut W, usize) + Sync),
 ) {
     while workers.len() > 1 {
-        let (middle, later) = (workers.len() / 2, workers.split_off_mut(workers.len() / 2..).unwrap_or_default());
+        let (middle, later) =
+            (workers.len() / 2, workers.split_off_mut(workers.len() / 2..).unwrap_or_default());
         scope.spawn(move |scope| fan_out(scope, later, first + middle, drain));
     }
     drain(&mut workers[0], first);

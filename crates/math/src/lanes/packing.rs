@@ -15,8 +15,11 @@ pub fn compress_into<S: Simd>(values: U32s<S>, bits: u16, list: &mut [u32]) {
     {
         let ([low, high], [first, second]) = (bits.to_le_bytes(), bytemuck::cast(*values));
         list[..8].copy_from_slice(&avx2::shuffle(avx2, first, avx2::COMPRESS[usize::from(low)]));
-        list[low.count_ones() as usize..][..8]
-            .copy_from_slice(&avx2::shuffle(avx2, second, avx2::COMPRESS[usize::from(high)]));
+        list[low.count_ones() as usize..][..8].copy_from_slice(&avx2::shuffle(
+            avx2,
+            second,
+            avx2::COMPRESS[usize::from(high)],
+        ));
         return;
     }
     values.compress(Mask::from_bitmask(simd, bits.into())).store_slice(list);
@@ -58,7 +61,8 @@ mod avx2 {
             let (bits, lane) = (nth / 8, nth % 8);
             let rank = (bits % (1 << lane)).count_ones() as usize;
             if bits >> lane & 1 == 1 {
-                orders[bits] |= if compresses { (lane as u64) << (8 * rank) } else { (rank as u64) << (8 * lane) };
+                orders[bits] |=
+                    if compresses { (lane as u64) << (8 * rank) } else { (rank as u64) << (8 * lane) };
             }
             nth += 1;
         }

@@ -137,6 +137,14 @@ macro_rules! vector {
                 self.dot(self).sqrt()
             }
 
+            /// One over the length, which is finite even for zeros.
+            #[inline(always)]
+            pub fn inverse_length(self) -> F32s<S> {
+                // This way the division need not wait for the root.
+                let square = self.dot(self).max(f32::MIN_POSITIVE);
+                square.sqrt() * square.recip()
+            }
+
             /// The square of the length.
             #[inline(always)]
             pub fn length_squared(self) -> F32s<S> {
@@ -173,7 +181,7 @@ macro_rules! vector {
             #[inline(always)]
             #[must_use]
             pub fn normalize(self) -> Self {
-                separately!(self.x.token(), self * self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip())
+                separately!(self.x.token(), self * self.inverse_length())
             }
         }
 

@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 
-use rastrum_math::lanes::{Bytes, LANES, Simd, U32s, compress_into, dispatch, lane_numbers};
+use rastrum_math::lanes::{Bytes, LANES, Simd, U32s, compress_into, dispatch};
 use rastrum_math::{Cancel, UVec2, inlined};
 
+use super::candidates::Candidates;
 use super::{Assembler, Projected, Source};
 use crate::plan::{PrimitiveKind, Schedule};
 use crate::tile::TILE_BITS;
-use crate::{CLUSTER, Error, Samples};
+use crate::{Error, Samples};
+
+/// After so many primitives, a job asks whether it has been cancelled.
+const BETWEEN_CHECKS: u32 = 1 << 16;
 
 /// What one job, a range of primitive numbers, leaves for the tiles.
 #[derive(Debug, Default)]
@@ -139,6 +143,7 @@ impl Extent {
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub(crate) struct Binner {
+    candidates: Candidates,
     assembler: Assembler,
     /// The primitives that can be seen, and their extents.
     numbers: Vec<u32>,
@@ -147,13 +152,7 @@ pub(crate) struct Binner {
 
 impl Binner {
     /// Fills `bins` with those of `numbers` that can be seen.
-    pub fn fill(
-        &mut self,
-        bins: &mut Bins,
-        schedule: Schedule,
-        cancel: &Cancel,
-        numbers: Range<u32>,
-    ) {
+    pub fn fill(&mut self, bins: &mut Bins, schedule: Schedule, cancel: &Cancel, numbers: Range<u32>) {
         self.numbers.clear();
         self.extents.clear();
         dispatch!(schedule.level, simd => {
@@ -171,20 +170,30 @@ impl Binner {
         Range { start: mut first, end }: Range<u32>,
     ) -> Result<(), Error> {
         let (mut run, mut next_check) = (schedule.run_of(first, 0), first);
-        while first < end {
-            if first >= next_check {
-                next_check = first.saturating_add(1 << 16);
-                if cancel.is_cancelled() {
-                    return Err(Error::Cancelled);
+        let mut numbers = first..first;
+        self.candidates.clear();
+        loop {
+            let count = self.candidates.advance(simd, &run, &mut numbers);
+            if count == 0 {
+                if first == end {
+                    return Ok(());
                 }
+                if first >= next_check {
+                    next_check = first.saturating_add(BETWEEN_CHECKS);
+                    if cancel.is_cancelled() {
+                        return Err(Error::Cancelled);
+                    }
+                }
+                if first == run.end {
+                    run = schedule.run_of(first, run.index);
+                }
+                // The pieces of a run end where clusters do.
+                let piece = BETWEEN_CHECKS - (first - run.start) % BETWEEN_CHECKS;
+                numbers = first..run.end.min(end).min(first.saturating_add(piece));
+                first = numbers.end;
+                continue;
             }
-            if first == run.end {
-                run = schedule.run_of(first, run.index);
-            }
-            let offset = (first - run.start) as usize;
-            let count = ((run.end.min(end) - first) as usize).min(CLUSTER - offset % CLUSTER);
-            let cluster = offset / if run.plan.kind == PrimitiveKind::Edge { 3 * CLUSTER } else { CLUSTER };
-            let numbers = inlined!(|offset: usize| lane_numbers(simd) + first + offset as u32);
+            let lanes = inlined!(|offset: usize| self.candidates.lanes(simd, offset));
             let note = inlined!(|shapes: &Projected<S>, source: &Source, is_clipped: bool| {
                 let mut bits = shapes.live;
                 bits &= !match (run.plan.kind, run.plan.samples) {
@@ -208,12 +217,8 @@ impl Binner {
                     join_pieces(&mut self.numbers, &mut self.extents, known);
                 }
             });
-            if run.draw.program.may_see(cluster, run.instance) {
-                self.assembler.assemble(simd, &run, count, numbers, run.plan.rect, note)?;
-            }
-            first += count as u32;
+            self.assembler.assemble(simd, &run, count, lanes, run.plan.rect, note)?;
         }
-        Ok(())
     }
 }
 

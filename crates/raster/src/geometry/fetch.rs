@@ -1,6 +1,8 @@
 //! Finds the vertices of primitives.
 
-use rastrum_math::lanes::{ExtractToken, Row, Select, Simd, SimdBase, SimdMask, U32s, gather_words};
+use rastrum_math::lanes::{
+    ExtractToken, Row, Select, Simd, SimdBase, SimdMask, U32s, gather_words, prefetch,
+};
 
 use crate::plan::Run;
 use crate::{Error, Indices, Topology};
@@ -50,6 +52,17 @@ pub(super) fn vertices<S: Simd>(run: &Run, primitives: U32s<S>, corners: &mut [R
         corners[corner] = Row::of(indices + draw.base_vertex as u32);
     }
     Ok(())
+}
+
+/// Asks for the indices of a triangle ahead of time, since the processor foresees only an even stride.
+#[inline(always)]
+pub(super) fn prefetch_indices(run: &Run, triangle: usize) {
+    let first = run.plan.first_index as usize + triangle * run.draw.state.topology.step();
+    match run.draw.indices {
+        Indices::None => {}
+        Indices::U16(indices) => prefetch(indices.as_ptr().wrapping_add(first)),
+        Indices::U32(indices) => prefetch(indices.as_ptr().wrapping_add(first)),
+    }
 }
 
 #[cold]

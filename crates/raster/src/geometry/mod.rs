@@ -5,6 +5,7 @@
 //! four bytes for each primitive in each tile.
 
 mod bins;
+mod candidates;
 mod clip;
 mod fetch;
 mod project;
@@ -90,11 +91,13 @@ impl Assembler {
     pub fn distances<S: Simd>(&mut self, simd: S, run: &Run, numbers: &[u32]) -> [Row; BATCHES] {
         let batches = &mut self.batches[..numbers.len().div_ceil(LANES)];
         for (batch, numbers) in batches.iter_mut().zip(numbers.chunks(LANES)) {
-            batch.source.number = Row(std::array::from_fn(|lane| numbers[lane.min(numbers.len() - 1)] - run.start));
+            batch.source.number =
+                Row(std::array::from_fn(|lane| numbers[lane.min(numbers.len() - 1)] - run.start));
         }
         // Binning has already met any bad index.
         _ = place(simd, run, batches);
-        let (mut distances, flip) = ([Row::default(); BATCHES], if run.draw.state.is_reversed() { u32::MAX } else { 0 });
+        let (mut distances, flip) =
+            ([Row::default(); BATCHES], if run.draw.state.is_reversed() { u32::MAX } else { 0 });
         for (distance, batch) in distances.iter_mut().zip(batches) {
             let mut least = U32s::splat(simd, u32::MAX);
             for [.., z, w] in &batch.positions[..run.plan.kind.corners()] {

@@ -1,8 +1,8 @@
 //! From clip space to shapes on the subpixel grid, leaving out what cannot cover a sample.
 
 use rastrum_math::inlined;
-use rastrum_math::lanes::{LaneMath, 
-    ExtractToken, F32s, I32s, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, Vec4s,
+use rastrum_math::lanes::{
+    ExtractToken, F32s, I32s, LaneMath, Mask, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, Vec4s,
 };
 use rastrum_math::separately;
 

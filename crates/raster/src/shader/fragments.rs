@@ -6,10 +6,10 @@ use rastrum_math::Affine2;
 use rastrum_math::lanes::{Bytes, F32s, Mask, Simd, SimdBase, SimdMask, U32s, Vec2s, Vec4s};
 
 use super::interpolants::{Inputs, Reading, pixels};
-use crate::picker::Picker;
 use super::program::Channels;
 use super::sampling::{Request, SampleCache};
 use super::{Field, Shader, Varyings};
+use crate::picker::Picker;
 use crate::{Sampler, Texture};
 
 type Fields<S, Sh> = <<Sh as Shader>::Varyings<S> as Varyings<S>>::Fields;

@@ -3,9 +3,7 @@
 //! The 16 fragments that are shaded together may belong to any of them. Each value that describes the
 //! primitives fills one vector, so one shuffle brings each fragment its own.
 
-use rastrum_math::lanes::{
-    Bytes, F32s, I32s, Row, Simd, SimdBase, SimdFloat, SimdInt, U32s, Vec2s
-};
+use rastrum_math::lanes::{Bytes, F32s, I32s, Row, Simd, SimdBase, SimdFloat, SimdInt, U32s, Vec2s};
 use rastrum_math::{Vec2, inlined};
 
 use super::varyings::{Table, VaryingReader, Varyings};

@@ -8,11 +8,11 @@ mod scalar;
 mod varyings;
 mod vertices;
 
-use rastrum_math::lanes::{Bytes, Simd, U32s, Vec4s};
+use rastrum_math::lanes::{Bytes, Simd, U32s, Vec2s, Vec4s};
 
 pub use fragments::Fragments;
 pub(crate) use interpolants::{Interpolants, Plane, Weights, place};
-pub(crate) use program::{Bound, Channels, GROUPS, Groups, Program};
+pub(crate) use program::{Bound, Channels, GROUPS, GroupBounds, Groups, Program};
 pub use scalar::ScalarShader;
 pub use varyings::{Field, Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
 pub use vertices::Vertices;
@@ -56,6 +56,14 @@ pub trait Shader: Send + Sync + Sized {
     fn may_see(&self, cluster: usize, instance: u32) -> bool {
         let _ = (cluster, instance);
         true
+    }
+
+    /// Where in the picture each eight triangles of a cluster lie: the least and the greatest x and y, divided by w.
+    /// Those between whose bounds no sample falls are skipped, which pays where triangles are far smaller than pixels.
+    #[inline(always)]
+    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, instance: u32) -> Option<[Vec2s<S>; 2]> {
+        let _ = (simd, cluster, instance);
+        None
     }
 }
 

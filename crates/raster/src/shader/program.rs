@@ -1,6 +1,6 @@
 //! The boundary between the pipeline and a shader.
 //!
-//! Only the three loops here are compiled for each shader. The pipeline reaches them by one dynamic call
+//! Only the few loops here are compiled for each shader. The pipeline reaches them by one dynamic call
 //! for many lanes, and each enters the vector level anew.
 
 use rastrum_math::lanes::{LANES, Level, Mask, Row, Simd, SimdMask, dispatch, prefetch};
@@ -19,6 +19,9 @@ const CACHED: usize = 16 << 10;
 
 /// Red, green, blue and alpha, each as one long list.
 pub(crate) type Channels = [[Row; GROUPS + 1]; 4];
+
+/// The least and the greatest x and y of 16 groups of triangles.
+pub(crate) type GroupBounds = [[Row; 2]; 2];
 
 /// Fragments on their way through a shader. The spare element of a list lets 16 be loaded from anywhere in it.
 #[derive(Clone, Debug)]
@@ -52,6 +55,9 @@ impl Default for Groups {
 pub(crate) trait Program: Send + Sync {
     fn may_see(&self, cluster: usize, instance: u32) -> bool;
 
+    /// Tells whether there are any.
+    fn cluster_bounds(&self, level: Level, cluster: usize, instance: u32, bounds: &mut GroupBounds) -> bool;
+
     /// Finds the clip positions of the first `count` corners of each batch.
     fn positions(&self, level: Level, instance: u32, batches: &mut [Corners], count: usize);
 
@@ -70,6 +76,14 @@ pub(crate) struct Bound<'a, Sh: Shader> {
 impl<Sh: Shader> Program for Bound<'_, Sh> {
     fn may_see(&self, cluster: usize, instance: u32) -> bool {
         self.shader.may_see(cluster, instance)
+    }
+
+    fn cluster_bounds(&self, level: Level, cluster: usize, instance: u32, bounds: &mut GroupBounds) -> bool {
+        dispatch!(level, simd => {
+            let Some([least, most]) = self.shader.cluster_bounds(simd, cluster, instance) else { return false };
+            *bounds = [[Row::of(least.x), Row::of(least.y)], [Row::of(most.x), Row::of(most.y)]];
+            true
+        })
     }
 
     fn positions(&self, level: Level, instance: u32, batches: &mut [Corners], count: usize) {

@@ -78,7 +78,8 @@ impl Layout {
     /// Where the square starts whose top left texel is at `x` and `y`, counted from the border.
     #[inline(always)]
     pub fn squares<S: Simd>(&self, levels: Picker<S>, x: I32s<S>, y: I32s<S>) -> U32s<S> {
-        let (start, skip): (I32s<S>, I32s<S>) = (levels.pick(&self.starts).bitcast(), levels.pick(&self.skips).bitcast());
+        let (start, skip): (I32s<S>, I32s<S>) =
+            (levels.pick(&self.starts).bitcast(), levels.pick(&self.skips).bitcast());
         (start + x + y * STRIDE as i32 + (x >> 4) * skip).bitcast()
     }
 }

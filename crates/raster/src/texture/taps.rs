@@ -1,7 +1,8 @@
 //! The first half of sampling: which texels are read, and how much each counts.
 
-use rastrum_math::lanes::{LaneMath, 
-    Bytes, F32s, I32s, Level, Mask, Row, Simd, SimdBase, SimdFloat, SimdMask, Squares, Vec2s, dispatch,
+use rastrum_math::lanes::{
+    Bytes, F32s, I32s, LaneMath, Level, Mask, Row, Simd, SimdBase, SimdFloat, SimdMask, Squares, Vec2s,
+    dispatch,
 };
 use rastrum_math::{UVec2, Vec2, inlined};
 
@@ -15,7 +16,6 @@ use crate::{FilterMode, Sampler};
 /// is exact, so a constant texture filters to that constant.
 pub(super) const WHOLE: i32 = 1 << WHOLE_BITS;
 const WHOLE_BITS: u32 = 14;
-
 
 /// What 16 samples ask for.
 #[derive(Clone, Copy, Debug, Default)]

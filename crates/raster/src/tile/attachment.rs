@@ -1,9 +1,9 @@
 //! A target's memory, shared between threads and copied a tile at a time.
 
 use bytemuck::{bytes_of, bytes_of_mut};
+use rastrum_math::glam::{IVec2, USizeVec2};
 use rastrum_math::lanes::fearless_simd::u32x4;
 use rastrum_math::lanes::{Bytes, LANES, Row, Simd, SimdBase, SimdCombine, Vec4s, prefetch};
-use rastrum_math::glam::{IVec2, USizeVec2};
 use rastrum_math::{Vec4, inlined, separately, uvec2};
 
 use super::TILE;
@@ -31,7 +31,8 @@ pub(super) struct Spacing {
 
 impl<'a> Attachment<'a> {
     pub fn new(Target { bytes, size, stride, format, .. }: Target<'a>, strip_bits: u32) -> Self {
-        let [size, tile] = [size, uvec2(TILE, 1 << strip_bits)].map(|pixels| in_bytes(pixels.as_ivec2(), format));
+        let [size, tile] =
+            [size, uvec2(TILE, 1 << strip_bits)].map(|pixels| in_bytes(pixels.as_ivec2(), format));
         let pictures = bytes.chunks_mut(stride.saturating_mul(size.y));
         Self { samples: pictures.map(|picture| Cells::new(picture, size, stride, tile)).collect(), format }
     }

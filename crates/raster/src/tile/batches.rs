@@ -128,7 +128,8 @@ impl Batches {
             for numbers in numbers.chunks(CLUSTER) {
                 let distances = self.assembler.distances(simd, run, numbers);
                 let pairs = cast_slice::<_, u32>(&distances).iter().zip(numbers);
-                self.keys.extend(pairs.map(|(&distance, &number)| u64::from(distance) << 32 | u64::from(number)));
+                self.keys
+                    .extend(pairs.map(|(&distance, &number)| u64::from(distance) << 32 | u64::from(number)));
             }
             self.keys.sort_unstable();
             numbers.iter_mut().zip(&self.keys).for_each(|(number, &key)| *number = key as u32);

@@ -50,7 +50,10 @@ impl<'a> Cells<'a> {
         for y in first.y..end.y {
             #[expect(unsafe_code, reason = "see the module's docs")]
             // SAFETY: the row lies within the bytes, as `new` has checked, and in this cell alone, which is claimed.
-            visit(unsafe { std::slice::from_raw_parts_mut(self.address(first.with_y(y)), end.x - first.x) }, y);
+            visit(
+                unsafe { std::slice::from_raw_parts_mut(self.address(first.with_y(y)), end.x - first.x) },
+                y,
+            );
         }
     }
 }

@@ -6,7 +6,8 @@
 
 use rastrum_math::glam::IVec2;
 use rastrum_math::lanes::{
-    Bytes, F32s, I32s, LANES, Mask, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, compress_into, lane_numbers,
+    Bytes, F32s, I32s, LANES, Mask, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, compress_into,
+    lane_numbers,
 };
 use rastrum_math::{inlined, separately};
 
@@ -179,7 +180,8 @@ impl Stamps {
                         self.gains[edge][stamp % STAMPS] = Row::of(gain << 2);
                         signs |= (gain << 2) + setup.peaks[edge].i32(lane);
                     }
-                    self.gains[DEPTH][stamp % STAMPS] = Row::of(depth_gain([x + column, y + (top + row)], depth_steps) * 4.0);
+                    self.gains[DEPTH][stamp % STAMPS] =
+                        Row::of(depth_gain([x + column, y + (top + row)], depth_steps) * 4.0);
                     let (reached, first) = (
                         signs.simd_gt(-1).to_bitmask() as u16,
                         (lane << 16 | stamp << 12) as i32 + (top + row) * 16 + left + column,

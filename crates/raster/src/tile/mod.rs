@@ -22,9 +22,9 @@ use rastrum_math::lanes::{LANES, Simd, dispatch};
 use self::batches::Batches;
 pub(crate) use self::frame::Frame;
 use self::surface::{Surface, SurfaceMemory};
-use crate::{DepthPyramid, Samples};
 use crate::counters::{Stopwatch, TileCounters};
 use crate::plan::Rect;
+use crate::{DepthPyramid, Samples};
 
 /// A tile is 64 pixels wide and high.
 pub(crate) const TILE_BITS: u32 = 6;
@@ -36,7 +36,10 @@ pub(crate) fn strip_bits(size: UVec2, threads: usize) -> u32 {
     let strips = |bits: u32| (size.x.div_ceil(TILE) * size.y.div_ceil(1 << bits)) as usize;
     // A bin's row must fit a byte.
     let splits = |&bits: &u32| threads > 1 && strips(bits) < 8 * threads && size.y <= 128 << bits;
-    (DepthPyramid::CELL_BITS + 1..=TILE_BITS).rev().find(|bits| !splits(bits)).unwrap_or(DepthPyramid::CELL_BITS)
+    (DepthPyramid::CELL_BITS + 1..=TILE_BITS)
+        .rev()
+        .find(|bits| !splits(bits))
+        .unwrap_or(DepthPyramid::CELL_BITS)
 }
 
 /// One thread's working memory for making tiles.

@@ -5,7 +5,8 @@
 
 use bytemuck::cast_slice_mut;
 use rastrum_math::lanes::{
-    Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s, compress_into,
+    Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s,
+    compress_into,
 };
 use rastrum_math::{inlined, separately};
 
@@ -214,7 +215,7 @@ impl Queue {
         separately!(simd, {
             let (state, target, [red, green, blue, alpha]) =
                 (&batch.run.draw.state, &batch.frame.colors[0], &self.groups.output);
-                        let (planes, mut start) = (&mut surface.colors[target.planes.clone()], 0);
+            let (planes, mut start) = (&mut surface.colors[target.planes.clone()], 0);
             for (span, depths) in self.spans[..self.span_count].iter().zip(&self.depths) {
                 let channel = inlined!(|channel| span.expand(simd, channel, start).bitcast());
                 let mut color = Vec4s::new(channel(red), channel(green), channel(blue), channel(alpha));

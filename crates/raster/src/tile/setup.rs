@@ -77,8 +77,8 @@ impl Setup {
                 base += depth_offset(state.depth_bias, depths, steps);
             }
             if state.front_wins {
-                                let offset =
-                    depth_offset(BACK_FACE_BIAS, depths, steps) * if state.is_reversed() { -1.0 } else { 1.0 };
+                let offset = depth_offset(BACK_FACE_BIAS, depths, steps)
+                    * if state.is_reversed() { -1.0 } else { 1.0 };
                 base += Mask::<S>::from_bitmask(simd, shapes.front.into()).select(0.0, offset);
             }
             self.depth_steps = [Row::of(steps[0]), Row::of(steps[1])];

@@ -99,8 +99,10 @@ impl Specks {
                         + ((block[0] + (x >> 2)) << 4)
                         + ((y & 3) << 2)
                         + (x & 3);
-                    let (within, between) =
-                        (depth_gain([x & 3, y & 3], depth_steps), depth_gain([x >> 2, block[1] + (y >> 2)], depth_steps));
+                    let (within, between) = (
+                        depth_gain([x & 3, y & 3], depth_steps),
+                        depth_gain([x >> 2, block[1] + (y >> 2)], depth_steps),
+                    );
                     self.pixels[nth % MOST_PIXELS] =
                         [Row::of(place), Row::of(within), Row::of(between * 4.0)];
                     for (gain, steps) in gains.iter_mut().zip(&setup.steps) {

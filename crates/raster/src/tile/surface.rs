@@ -77,7 +77,8 @@ impl<'a, const N: usize> Surface<'a, N> {
     #[inline(never)]
     pub fn store_least_depths<S: Simd>(&self, simd: S, pyramid: &DepthPyramid) {
         separately!(simd, {
-            let (first, last, [x, y]) = (self.rect.first - self.origin, self.rect.last - self.origin, grid(simd));
+            let (first, last, [x, y]) =
+                (self.rect.first - self.origin, self.rect.last - self.origin, grid(simd));
             let side = 1 << DepthPyramid::CELL_BITS;
             for top in (first.y..last.y + 1).step_by(side) {
                 for left in (0..last.x + 1).step_by(side) {
@@ -116,7 +117,12 @@ pub(super) fn words<S: Simd, const N: usize>(
 
 /// Leaves the mean of each pixel's samples in its first.
 #[inline(always)]
-pub(super) fn resolve<S: Simd, const N: usize>(simd: S, planes: &mut [Plane<N>], blocks: Range<usize>, encoding: Encoding) {
+pub(super) fn resolve<S: Simd, const N: usize>(
+    simd: S,
+    planes: &mut [Plane<N>],
+    blocks: Range<usize>,
+    encoding: Encoding,
+) {
     if N == 1 || encoding == Encoding::Integer {
         return;
     }

@@ -1,9 +1,10 @@
 //! What one frame draws: the parts that the camera may see, and the user's own draws.
 
 use rastrum_math::{Allowance, Camera, DAffine3, DMat4, DVec3, Mat4, UVec2};
-use rastrum_raster::Draw;
+use rastrum_raster::{Draw, tasks};
 use rayon::prelude::*;
 
+use super::draw_part::Place;
 use super::materials::{BoundMaterial, Purpose};
 use super::prepare::Decoding;
 use super::view::View;
@@ -116,9 +117,8 @@ impl<'a> DrawList<'a> {
 
     /// Every part of the scene, since one that is out of sight still casts a shadow.
     pub(super) fn all_parts(&self) -> impl Iterator<Item = DrawPart<'a>> {
-        let (view, bound) = ((&self.view, false), (&self.materials[..], 0));
-        (0..self.scene.objects.len())
-            .flat_map(move |index| DrawPart::of_object(self.scene, index, view, self.settings, bound))
+        Place::all(self.scene)
+            .map(|place| DrawPart::new(self.scene, place, &self.view, self.settings, (&self.materials, 0)))
     }
 
     /// Whether [`Quality::High`](super::Quality::High) traces `part`, and does not rasterize it.
@@ -148,11 +148,18 @@ impl<'a> DrawList<'a> {
             purpose,
             Decoding { allowance, picture: self.view.size },
         )?);
-        let objects = (0..scene.objects.len()).into_par_iter().with_min_len(PER_TASK);
-        let (view, bound) = (&self.view, (&self.materials[..], first));
-        self.parts.par_extend(
-            objects.flat_map_iter(|index| DrawPart::of_object(scene, index, (view, true), settings, bound)),
-        );
+        let (view, bound, mut places) =
+            (&self.view, (&self.materials[..], first), Vec::from_iter(Place::all(scene)));
+        let mut are_seen =
+            tasks::map(places.par_iter(), |place| view.frustum.may_see(&place.bounds(scene))).into_iter();
+        places.retain(|_| are_seen.next() == Some(true));
+        let parts =
+            tasks::map(places.into_par_iter(), |place| DrawPart::new(scene, place, view, settings, bound));
+        if self.parts.is_empty() {
+            self.parts = parts
+        } else {
+            self.parts.extend(parts)
+        }
         if purpose == Purpose::Shade(Shading::Pbr) {
             let bound = self.parts.iter().map(|part| (part.geometry, &self.materials[part.bound]));
             let lacking: Vec<_> =

@@ -1,6 +1,6 @@
 //! One entry of a draw list.
 
-use rastrum_math::{DAffine3, DMat4, LinearMap, Mat3, Mat4, Vec3, Vec4};
+use rastrum_math::{Bounds, DAffine3, DMat4, LinearMap, Mat3, Mat4, Vec3, Vec4};
 use rastrum_mesh::{Indices, Mesh, Topology};
 use rastrum_raster::{BlendState, CompareFunction, CullMode, Draw, FrontFace, Shader, State};
 
@@ -8,7 +8,7 @@ use super::materials::BoundMaterial;
 use super::view::View;
 use super::{Quality, Settings, Shading};
 use crate::model::Geometry;
-use crate::{Material, Scene};
+use crate::{Material, Part, Scene};
 
 /// A part of an object that the camera may see.
 #[derive(Clone, Copy, Debug)]
@@ -26,41 +26,66 @@ pub struct DrawPart<'a> {
     pub(super) bound: usize,
     /// How many primitives its object has before it.
     pub(super) first_face: u32,
+    /// The middle of its box in the world, from the eye, and half of that box's size.
+    pub(super) center: Vec3,
+    pub(super) reach: Vec3,
     /// Of its middle, along the view axis.
     pub(super) distance: f64,
 }
 
+/// A part of one of a scene's objects.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    object: usize,
+    part: Part,
+    first_face: u32,
+}
+
+impl Place {
+    /// All that are not hidden, in the scene's order.
+    pub fn all(scene: &Scene) -> impl Iterator<Item = Self> {
+        scene.objects.iter().enumerate().filter(|(_, object)| !object.hidden).flat_map(
+            move |(index, object)| {
+                object.parts.iter().scan(0_u32, move |faces, &part| {
+                    let next = faces.wrapping_add(scene.mesh(part.mesh).primitive_count() as u32);
+                    Some(Self { object: index, part, first_face: std::mem::replace(faces, next) })
+                })
+            },
+        )
+    }
+
+    pub fn bounds(self, scene: &Scene) -> Bounds {
+        scene.geometries[self.part.mesh.0].bounds().transformed(&scene.objects[self.object].transform)
+    }
+}
+
 impl<'a> DrawPart<'a> {
-    /// The parts of `scene`'s object at `index` that `view` may see, or all unless `culls`. The scene's materials are
-    /// bound from `first` on.
-    pub(super) fn of_object(
+    /// The part at `place` in `scene`, whose materials are bound from `first` on.
+    pub(super) fn new(
         scene: &'a Scene,
-        index: usize,
-        (view, culls): (&View, bool),
+        place: Place,
+        view: &View,
         settings: &Settings,
         (bound, first): (&[BoundMaterial], usize),
-    ) -> impl Iterator<Item = Self> {
-        let object = &scene.objects[index];
-        let highlight = settings.highlights.iter().find(|highlight| highlight.object == index);
-        let mut faces = 0_u32;
-        object.parts.iter().filter(|_| !object.hidden).filter_map(move |part| {
-            let (geometry, material) = (&scene.geometries[part.mesh.0], &bound[first + part.material.0]);
-            let first_face = faces;
-            faces = faces.wrapping_add(geometry.mesh().primitive_count() as u32);
-            let bounds = geometry.bounds().transformed(&object.transform);
-            (!culls || view.frustum.may_see(&bounds)).then(|| Self {
-                state: state(geometry.mesh(), material, &object.transform, settings),
-                highlight: highlight.map_or(Vec4::ZERO, |highlight| highlight.color),
-                object: (!material.is_guide).then_some(index),
-                material: &scene.materials[part.material.0],
-                to_world: &object.transform,
-                to_clip: (view.to_clip * DMat4::from(object.transform)).as_mat4(),
-                geometry,
-                bound: first + part.material.0,
-                first_face,
-                distance: view.distance(bounds.center()),
-            })
-        })
+    ) -> Self {
+        let (object, bounds) = (&scene.objects[place.object], place.bounds(scene));
+        let (geometry, material) =
+            (&scene.geometries[place.part.mesh.0], &bound[first + place.part.material.0]);
+        let highlight = settings.highlights.iter().find(|highlight| highlight.object == place.object);
+        Self {
+            state: state(geometry.mesh(), material, &object.transform, settings),
+            highlight: highlight.map_or(Vec4::ZERO, |highlight| highlight.color),
+            object: (!material.is_guide).then_some(place.object),
+            material: &scene.materials[place.part.material.0],
+            to_world: &object.transform,
+            to_clip: (view.to_clip * DMat4::from(object.transform)).as_mat4(),
+            geometry,
+            bound: first + place.part.material.0,
+            first_face: place.first_face,
+            center: (bounds.center() - view.eye).as_vec3(),
+            reach: (bounds.size() / 2.0).as_vec3(),
+            distance: view.distance(bounds.center()),
+        }
     }
 
     /// Its object's index in [`Scene::objects`], or `None` for a guide.

@@ -16,10 +16,10 @@ pub(super) struct View {
     to_reversed_clip: DMat4,
     /// Wider than the picture, since points and lines reach in from outside it.
     pub frustum: Frustum,
-    widening: Mat4,
-    eye: DVec3,
+    widening: Vec2,
+    pub eye: DVec3,
     /// How far points and lines reach, in pixels.
-    margin: f64,
+    pub margin: f64,
 }
 
 impl View {
@@ -41,15 +41,15 @@ impl View {
     }
 
     fn projecting(camera: &Camera, to_clip: DMat4, size: UVec2, margin: f64) -> Self {
-        let widening = DMat4::from_scale((size.as_dvec2() / (size.as_dvec2() + margin)).extend(1.0));
+        let widening = size.as_dvec2() / (size.as_dvec2() + margin);
         let reverse = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::NEG_Z, DVec4::Z + DVec4::W);
         Self {
             camera: *camera,
             size,
             to_clip,
             to_reversed_clip: reverse * to_clip,
-            frustum: Frustum::new(&(widening * to_clip)),
-            widening: widening.as_mat4(),
+            frustum: Frustum::new(&(DMat4::from_scale(widening.extend(1.0)) * to_clip)),
+            widening: widening.as_vec2(),
             eye: camera.eye(),
             margin,
         }
@@ -58,6 +58,11 @@ impl View {
     /// From a position that is measured from the eye to clip space.
     pub fn eye_to_clip(&self) -> Mat4 {
         (self.to_clip * DMat4::from_translation(self.eye)).as_mat4()
+    }
+
+    /// The same with reversed depth.
+    pub fn eye_to_reversed_clip(&self) -> Mat4 {
+        (self.to_reversed_clip * DMat4::from_translation(self.eye)).as_mat4()
     }
 
     /// The first pixel and the end of a rectangle that holds `boxes` with a `margin`, unless it misses the picture.
@@ -104,7 +109,13 @@ impl View {
         let linear = to_world.matrix3;
         let to_clip = (self.to_reversed_clip * DMat4::from(to_world)).as_mat4();
         let culler = part.geometry.clusters().map(|clusters| {
-            Culler::new(clusters, &(self.widening * to_clip), culls_back.then(|| self.eye_in(&to_world)))
+            Culler::new(
+                clusters,
+                &to_clip,
+                self.widening,
+                self.size,
+                culls_back.then(|| self.eye_in(&to_world)),
+            )
         });
         let has_facing = part.has_faces() || !mesh.normals.is_empty();
         Surface {

@@ -33,8 +33,7 @@ impl Shader for Classic<'_> {
         let mut light = F32s::splat(fragments.simd(), 1.0);
         if surface.shading == Shading::HalfLambert {
             let normal = surface.facing(fragments, shared);
-            let cosine =
-                normal.dot(self.light) * surface.side(fragments) / normal.length().max(f32::MIN_POSITIVE);
+            let cosine = normal.dot(self.light) * surface.side(fragments) * normal.inverse_length();
             light = cosine.mul_add(0.5, 0.5);
         }
         let base = surface.base_color(fragments, shared);
@@ -54,6 +53,11 @@ impl Shader for Classic<'_> {
 
     fn may_see(&self, cluster: usize, _: u32) -> bool {
         self.surface.may_see(cluster)
+    }
+
+    #[inline(always)]
+    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, _: u32) -> Option<[Vec2s<S>; 2]> {
+        self.surface.cluster_bounds(simd, cluster)
     }
 
     fn may_discard(&self) -> bool {

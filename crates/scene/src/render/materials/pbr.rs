@@ -130,6 +130,11 @@ impl Shader for Pbr<'_> {
         self.surface.may_see(cluster)
     }
 
+    #[inline(always)]
+    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, _: u32) -> Option<[Vec2s<S>; 2]> {
+        self.surface.cluster_bounds(simd, cluster)
+    }
+
     fn may_discard(&self) -> bool {
         self.surface.may_discard()
     }

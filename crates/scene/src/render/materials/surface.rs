@@ -50,7 +50,12 @@ pub(super) type SharedFields<S> = <SharedVaryings<S> as rastrum_raster::Varyings
 
 impl<'a> Surface<'a> {
     pub(super) fn may_see(&self, cluster: usize) -> bool {
-        self.culler.as_ref().is_none_or(|culler| culler.may_see(cluster))
+        self.culler.as_ref().is_none_or(|culler| culler.may_see(&self.to_clip, cluster))
+    }
+
+    #[inline(always)]
+    pub(super) fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize) -> Option<[Vec2s<S>; 2]> {
+        self.culler.as_ref()?.bounds(simd, &self.to_clip, cluster)
     }
 
     pub(super) fn may_discard(&self) -> bool {

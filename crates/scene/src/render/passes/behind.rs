@@ -6,6 +6,7 @@ use rastrum_raster::{
 };
 
 use super::color::{Item, Painter, stock_draw};
+use super::occlusion::Unhidden;
 use crate::render::materials::{Backdrop, Behind, Classic, Pbr, Stage, Surface};
 use crate::{DrawList, DrawPart, Error, Phase, Renderer, Shading};
 
@@ -22,6 +23,7 @@ impl Renderer {
     pub(super) fn behind_glass(
         &mut self,
         list: &DrawList,
+        unhidden: &Unhidden,
         stage: &Stage,
         is_traced: bool,
     ) -> Result<Option<Behind>, Error> {
@@ -36,7 +38,7 @@ impl Renderer {
         let (size, whole) = (end - corner, list.view.size.as_vec2());
         let view = list.view.window(corner.as_dvec2(), 1.0, size);
         let stage = Stage { origin: corner.as_vec2(), ..*stage };
-        let painter = Painter::new(list, &view, &stage, false);
+        let painter = Painter::new(list, unhidden, &view, &stage, false);
 
         let mut depth = Canvas::new(size, Format::R32Float)?;
         let nearest = glass.iter().map(|part| {

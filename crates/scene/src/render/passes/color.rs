@@ -2,14 +2,16 @@
 
 use rastrum_math::{Vec3, Vec4};
 use rastrum_mesh::Mesh;
-use rastrum_raster::{BlendState, CullMode, DepthBias, Draw, PolygonMode, Shader, State};
+use rastrum_raster::{
+    BlendState, CullMode, DepthBias, Draw, Pass, PolygonMode, Rasterizer, Shader, State, tasks,
+};
 use rayon::prelude::*;
 
+use super::occlusion::Unhidden;
 use super::outline::Outlined;
-use crate::render::draw_list::PER_TASK;
 use crate::render::materials::{BoundMaterial, Classic, Pbr, Stage, Surface, color_from_bytes};
 use crate::render::view::View;
-use crate::{DrawList, DrawPart, Phase, Quality, Shading, draw_mesh};
+use crate::{DrawList, DrawPart, Error, Phase, Quality, Settings, Shading, draw_mesh};
 
 /// The order of drawing. Opaque parts need no order among themselves, since only what wins a pixel is shaded.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +38,7 @@ pub(super) enum Item<'a> {
 
 pub(super) struct Painter<'a> {
     list: &'a DrawList<'a>,
+    unhidden: &'a Unhidden<'a>,
     view: &'a View,
     stage: &'a Stage<'a>,
     /// Whether the backdrop already shows the parts that can be traced.
@@ -47,7 +50,13 @@ pub(super) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(list: &'a DrawList<'a>, view: &'a View, stage: &'a Stage<'a>, is_traced: bool) -> Self {
+    pub fn new(
+        list: &'a DrawList<'a>,
+        unhidden: &'a Unhidden<'a>,
+        view: &'a View,
+        stage: &'a Stage<'a>,
+        is_traced: bool,
+    ) -> Self {
         let settings = list.settings;
         let ink = |[red, green, blue]: [u8; 3]| {
             BoundMaterial::plain(color_from_bytes([red, green, blue, 255], list.is_linear()))
@@ -59,29 +68,36 @@ impl<'a> Painter<'a> {
         } else {
             Vec3::ZERO
         };
-        Self { list, view, stage, is_traced, edges, outline, outlined, main_light }
+        Self { list, unhidden, view, stage, is_traced, edges, outline, outlined, main_light }
     }
 
-    pub fn draws(&'a self, backdrop: Option<Draw<'a>>) -> Vec<Draw<'a>> {
-        let mut draws = Vec::from_iter(backdrop);
+    /// Draws everything over `backdrop`, in `pass`.
+    pub fn paint(
+        &'a self,
+        rasterizer: &mut Rasterizer,
+        pass: Pass,
+        backdrop: Option<&'a Draw<'a>>,
+    ) -> Result<(), Error> {
         // What was traced need only hide the rest.
-        if !self.is_traced
-            || self.has_lines()
-            || !self.list.own_draws.is_empty()
-            || !self.list.parts.iter().all(|part| self.list.is_traced(part))
-        {
-            draws.par_extend(
-                self.items().into_par_iter().with_min_len(PER_TASK).flat_map_iter(|item| self.draws_of(item)),
-            );
+        let is_done = self.is_traced
+            && !self.has_lines()
+            && self.list.own_draws.is_empty()
+            && self.list.parts.iter().all(|part| self.list.is_traced(part));
+        let mut steps = Vec::from_iter(backdrop.map(|draw| (Item::Own(draw, Phase::Opaque), None)));
+        for item in if is_done { Vec::new() } else { self.items() } {
+            steps.extend(self.sides(item).iter().map(|&side| (item, side)));
         }
-        draws
+        let draws = tasks::map(steps.into_par_iter(), |(item, side)| self.draw_of(item, side));
+        let outcome = rasterizer.render(pass, &draws);
+        tasks::map(draws.into_par_iter(), drop);
+        Ok(outcome?)
     }
 
     /// All that there is to draw, in order.
     pub fn items(&'a self) -> Vec<Item<'a>> {
         let list = self.list;
-        let mut items = Vec::with_capacity(list.parts.len() + list.own_draws.len());
-        for part in &list.parts {
+        let mut items = Vec::with_capacity(self.unhidden.parts.len() + list.own_draws.len());
+        for &part in &self.unhidden.parts {
             items.push(match (part.state.blend, list.materials[part.bound].cutoff) {
                 (None, None) => (Rank::Opaque, 0.0, Item::Part(part)),
                 (None, Some(_)) => (Rank::Masked, part.distance, Item::Part(part)),
@@ -114,9 +130,29 @@ impl<'a> Painter<'a> {
         self.edges.is_some() || self.outline.is_some()
     }
 
-    /// The draws of one item. For a part that is sorted whole, its back faces come first.
-    fn draws_of(&'a self, item: Item<'a>) -> impl Iterator<Item = Draw<'a>> {
-        let (surface, mut state) = match item {
+    /// For each draw of `item`: what it culls, if that is not as its state says.
+    fn sides(&self, item: Item) -> &'static [Option<CullMode>] {
+        let Item::Part(part @ DrawPart { state, .. }) = item else { return &[None] };
+        if self.is_traced && self.list.is_traced(part) {
+            let material = &self.list.materials[part.bound];
+            return if material.is_glass() || material.is_faint_on(part.mesh()) { &[] } else { &[None] };
+        }
+        let is_sorted_whole = state.blend.is_some() && !state.sort_fragments && part.has_faces();
+        // Back faces come first.
+        if is_sorted_whole && state.cull_mode == CullMode::None {
+            &[Some(CullMode::Front), Some(CullMode::Back)]
+        } else {
+            &[None]
+        }
+    }
+
+    fn draw_of(&'a self, item: Item<'a>, side: Option<CullMode>) -> Draw<'a> {
+        let (surface, state) = match item {
+            Item::Part(part) if self.is_traced && self.list.is_traced(part) => {
+                let (surface, state) = self.part(part);
+                let hiding = State { color_write: false, blend: None, sort_fragments: false, ..state };
+                (Surface { shading: Shading::Unlit, ..surface }, hiding)
+            }
             Item::Part(part) => self.part(part),
             Item::Edges(part) => self.edges(part),
             Item::Outline(part, lines) => self.outline(part, lines),
@@ -129,49 +165,15 @@ impl<'a> Painter<'a> {
                 let sorts = is_over
                     && matches!(phase, Phase::Transparent(_))
                     && self.list.settings.quality > Quality::Draft;
-                return [
-                    None,
-                    Some(
-                        draw.clone().state(State { sort_fragments: state.sort_fragments || sorts, ..state }),
-                    ),
-                ]
-                .into_iter()
-                .flatten();
+                return draw.clone().state(State { sort_fragments: state.sort_fragments || sorts, ..state });
             }
         };
-        let mut back = None;
-        if let Item::Part(part) = item {
-            if self.is_traced && self.list.is_traced(part) {
-                let is_solid = !(surface.material.is_glass() || surface.material.is_faint_on(surface.mesh));
-                let hiding = State { color_write: false, blend: None, sort_fragments: false, ..state };
-                return [
-                    None,
-                    is_solid.then(|| self.draw(Surface { shading: Shading::Unlit, ..surface }, hiding)),
-                ]
-                .into_iter()
-                .flatten();
-            }
-            if state.blend.is_some()
-                && !state.sort_fragments
-                && part.has_faces()
-                && state.cull_mode == CullMode::None
-            {
-                back = Some(self.draw(surface, State { cull_mode: CullMode::Front, ..state }));
-                state.cull_mode = CullMode::Back;
-            }
-        }
-        [back, Some(self.draw(surface, state))].into_iter().flatten()
+        self.draw(self.unhidden.cull(surface), State { cull_mode: side.unwrap_or(state.cull_mode), ..state })
     }
 
     pub fn part(&self, part: &DrawPart<'a>) -> (Surface<'a>, State) {
-        let mut state = part.state;
-        if self.has_lines() && takes_lines(part) {
-            // Bias faces by their slope across a line's width, so that lines win the depth test. Behind its
-            // silhouette, a round surface has risen twice as far as its slope says.
-            let reach = if self.outline.is_some() { state.line_width } else { state.line_width / 2.0 };
-            state.depth_bias = DepthBias { constant: 16.0, slope_scale: reach + 0.5, clamp: 0.0 };
-        }
-        (self.view.surface(part, &self.list.materials[part.bound], part.culls_back()), state)
+        let surface = self.view.surface(part, &self.list.materials[part.bound], part.culls_back());
+        (surface, biased_state(part, self.list.settings))
     }
 
     pub fn edges(&'a self, part: &DrawPart<'a>) -> (Surface<'a>, State) {
@@ -199,6 +201,18 @@ impl<'a> Painter<'a> {
             _ => stock_draw(Classic { surface, light: self.main_light }, surface.mesh, state),
         }
     }
+}
+
+/// If lines are drawn on `part`, its faces are biased by their slope across a line's width, so that the lines win the
+/// depth test.
+pub(super) fn biased_state(part: &DrawPart, settings: &Settings) -> State {
+    let mut state = part.state;
+    if settings.edges.or(settings.outline).is_some() && takes_lines(part) {
+        // Behind its silhouette, a round surface has risen twice as far as its slope says.
+        let reach = if settings.outline.is_some() { state.line_width } else { state.line_width / 2.0 };
+        state.depth_bias = DepthBias { constant: 16.0, slope_scale: reach + 0.5, clamp: 0.0 };
+    }
+    state
 }
 
 fn takes_lines(part: &DrawPart) -> bool {

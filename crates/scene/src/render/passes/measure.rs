@@ -2,12 +2,11 @@
 
 use rastrum_math::{Camera, DVec2, DVec3, UVec2, Vec3};
 use rastrum_mesh::Topology;
-use rastrum_raster::{Format, Pass, Samples, Target};
+use rastrum_raster::{Format, Pass, Samples, Target, tasks};
 use rayon::prelude::*;
 
 use super::color::stock_draw;
 use crate::Shading;
-use crate::render::draw_list::PER_TASK;
 use crate::render::materials::{Measure, Purpose};
 use crate::render::view::View;
 use crate::{Channel, DrawList, Error, Hit, Renderer, Scene, Settings};
@@ -118,8 +117,10 @@ impl Renderer {
         let (channels, targets): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();
         let mut targets = targets.into_iter();
         let Some(first) = targets.next() else { return Ok(()) };
-        let draws = list.parts.par_iter().with_min_len(PER_TASK).map(|part| {
-            let surface = list.view.surface(part, &list.materials[part.bound], part.culls_back());
+        let unhidden = self.unhidden(list, Samples::One)?;
+        let draws = tasks::map(unhidden.parts.par_iter(), |part| {
+            let surface =
+                unhidden.cull(list.view.surface(part, &list.materials[part.bound], part.culls_back()));
             let (forward, id) =
                 (list.view.camera.forward().as_vec3(), part.object().map_or(0, |object| object as u32 + 1));
             let first_face = part.first_face.wrapping_add(1);
@@ -130,7 +131,7 @@ impl Renderer {
             )
         });
         let pass = targets.fold(Pass::new(first), Pass::color).clear_depth(0.0).samples(Samples::One);
-        let (pass, draws) = (pass.cancel(&self.allowance.cancel), draws.collect::<Vec<_>>());
+        let pass = pass.cancel(&self.allowance.cancel);
         list.watch(&self.allowance, || Ok(self.rasterizer.render(pass, &draws)?))
     }
 }

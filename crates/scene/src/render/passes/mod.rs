@@ -4,6 +4,7 @@ mod alpha;
 mod behind;
 mod color;
 mod measure;
+mod occlusion;
 mod outline;
 mod picture;
 pub(super) mod shadows;

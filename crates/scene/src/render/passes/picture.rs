@@ -53,6 +53,7 @@ impl Renderer {
             })
             .transpose()?
             .filter(|world| !world.instances.is_empty());
+        let unhidden = self.unhidden(list, settings.samples)?;
         let (mut ground, mut shadows, mut traced) = (None, None, None);
         if let Some(world) = world {
             ground = settings
@@ -61,21 +62,21 @@ impl Renderer {
                 .transpose()?;
             match quality {
                 Quality::Draft => {}
-                Quality::Standard => shadows = Some(self.shadows(list, &lights, &world)?),
+                Quality::Standard => shadows = Some(self.shadows(list, &unhidden.parts, &lights, &world)?),
                 Quality::High => traced = Some(self.trace(list, &stage, world)?),
             }
         }
         (stage.ground, stage.shadows) = (ground.as_ref(), shadows.as_ref());
-        let behind = self.behind_glass(list, &stage, traced.is_some())?;
+        let behind = self.behind_glass(list, &unhidden, &stage, traced.is_some())?;
         stage.behind = behind.as_ref();
 
         let backdrop = Backdrop { stage: &stage, traced: traced.as_ref(), is_behind_glass: false }.draw();
         let backdrop = backdrop.map(|draw| if is_linear { draw } else { draw.encode_srgb() });
-        let painter = Painter::new(list, &list.view, &stage, traced.is_some());
+        let painter = Painter::new(list, &unhidden, &list.view, &stage, traced.is_some());
         let (background, mut target) =
             (Film::new(settings, is_linear).background, target.with_srgb(is_linear));
         let pass = Pass::new(target.reborrow()).clear(background).clear_depth(0.0).samples(settings.samples);
-        self.rasterizer.render(pass.cancel(&self.allowance.cancel), &painter.draws(backdrop))?;
+        painter.paint(&mut self.rasterizer, pass.cancel(&self.allowance.cancel), backdrop.as_ref())?;
         if background.w < 1.0 {
             unpremultiply(&mut target, settings.background);
         }

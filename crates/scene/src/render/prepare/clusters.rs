@@ -1,26 +1,39 @@
 //! Bounds and facings of runs of a mesh's triangles, by which whole runs are culled.
 
 use rastrum_math::glam::Vec3A;
-use rastrum_math::{Mat4, Vec4};
 use rastrum_mesh::Mesh;
-use rastrum_raster::CLUSTER;
+use rastrum_raster::prelude::*;
+use rastrum_raster::{CLUSTER, DepthPyramid};
 use rayon::prelude::*;
+
+use super::groups::Groups;
 
 /// Widens each cone by about two degrees, since snapping can turn over a triangle that is seen nearly edge on.
 const CONE_MARGIN: f32 = 0.035;
+/// If they reach farther than this many pixels, nearly all groups of triangles hold a sample.
+const FINE_REACH: f32 = 0.9;
 
-/// A bounding sphere around [`CLUSTER`] triangles, and a cone around their normals.
+/// What is known of each [`CLUSTER`] triangles of a mesh.
+#[derive(Debug)]
+pub(crate) struct Clusters {
+    wholes: Vec<Cluster>,
+    groups: Vec<Groups>,
+}
+
+/// A bounding sphere and box with one centre, and a cone around the normals.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cluster {
+struct Cluster {
     /// From the mesh's anchor, with the radius in w.
     sphere: Vec4,
+    /// Half of the box's size, with the mean reach of the groups in w.
+    reach: Vec4,
     /// The cone's unit axis, with the sine of its half angle in w. That is above 1 if no cone holds the normals.
     cone: Vec4,
 }
 
-impl Cluster {
-    /// The clusters of `mesh`'s triangles, measured from `anchor`.
-    pub fn of_mesh(mesh: &Mesh, anchor: Vec3A) -> Vec<Self> {
+impl Clusters {
+    /// Those of `mesh`'s triangles, measured from `anchor`.
+    pub fn of_mesh(mesh: &Mesh, anchor: Vec3A) -> Self {
         let corner = |nth| {
             mesh.positions.get(mesh.index(nth) as usize).map_or(Vec3A::NAN, |&at| Vec3A::from(at) - anchor)
         };
@@ -28,61 +41,105 @@ impl Cluster {
         let cluster = |triangles: &mut Vec<_>, first: usize| {
             triangles.clear();
             let numbers = first..mesh.primitive_count().min(first + CLUSTER);
-            triangles.extend(numbers.map(|number| [0, 1, 2].map(|offset| corner(3 * number + offset))));
-            Self::around(triangles)
+            triangles.extend(
+                numbers.map(|number| [corner(3 * number), corner(3 * number + 1), corner(3 * number + 2)]),
+            );
+            Cluster::around(triangles)
         };
-        firsts.with_min_len(64).map_init(Vec::new, cluster).collect()
+        let (wholes, groups) = firsts.with_min_len(64).map_init(Vec::new, cluster).unzip();
+        Self { wholes, groups }
     }
+}
 
-    fn around(triangles: &[[Vec3A; 3]]) -> Self {
+impl Cluster {
+    fn around(triangles: &[[Vec3A; 3]]) -> (Self, Groups) {
         let corners = triangles.as_flattened();
         if !corners.iter().all(|corner| corner.is_finite()) {
             // Never culled, so that the rasterizer still meets a bad index and reports it.
-            return Self { sphere: Vec4::NAN, cone: Vec4::NAN };
+            return (Self { sphere: Vec4::NAN, reach: Vec4::NAN, cone: Vec4::NAN }, Groups::default());
         }
         let (min, max) =
             corners.iter().fold((corners[0], corners[0]), |(min, max), &at| (min.min(at), max.max(at)));
         let center = min.midpoint(max);
-        let reach = corners.iter().map(|corner| corner.distance_squared(center)).fold(0.0, f32::max).sqrt();
+        let radius = corners.iter().map(|corner| corner.distance_squared(center)).fold(0.0, f32::max).sqrt();
         // In units of the cluster's size, so that the products fit a float. A triangle without area is never drawn.
-        let crossings = triangles.iter().map(|&[a, b, c]| ((b - a) / reach).cross((c - a) / reach));
+        let crossings = triangles.iter().map(|&[a, b, c]| ((b - a) / radius).cross((c - a) / radius));
         let normals = crossings.filter(|normal| *normal != Vec3A::ZERO).map(Vec3A::normalize_or_zero);
         let axis = normals.clone().sum::<Vec3A>().normalize_or_zero();
         let cosine = normals.map(|normal| normal.dot(axis)).fold(1.0, f32::min);
         let sine = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() } else { 1.0 };
         // The slack covers the rounding of the tests.
-        Self {
-            sphere: center.extend(reach + 1e-5 * center.abs().max_element()),
-            cone: axis.extend(sine + CONE_MARGIN),
-        }
+        let (slack, groups) = (1e-5 * center.abs().max_element(), Groups::new(triangles, center, axis));
+        let (sphere, reach) =
+            (center.extend(radius + slack), (max - center + slack).extend(groups.mean_reach()));
+        (Self { sphere, reach, cone: axis.extend(sine + CONE_MARGIN) }, groups)
     }
 }
 
 /// Tests the clusters of one placed mesh against one camera, in the mesh's own space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Culler<'a> {
-    clusters: &'a [Cluster],
+    clusters: &'a Clusters,
     /// Times a point, its distances inside the four sides of the view.
     sides: Mat4,
     /// Where the eye is, or with a w of 0 the unit direction to it. `None` if back faces are drawn.
     eye: Option<Vec4>,
+    /// The most that w grows with a unit of the mesh.
+    w_slope: f32,
+    /// The most pixels to a unit of the mesh, where w is 1.
+    pixels: f32,
+    /// What hides things, and how many pixels lines reach.
+    pub occluders: Option<(&'a DepthPyramid, f32)>,
 }
 
 impl<'a> Culler<'a> {
-    pub fn new(clusters: &'a [Cluster], to_clip: &Mat4, eye: Option<Vec4>) -> Self {
+    /// `widening` takes in what may reach into a picture of `size` from outside.
+    pub fn new(
+        clusters: &'a Clusters,
+        to_clip: &Mat4,
+        widening: Vec2,
+        size: UVec2,
+        eye: Option<Vec4>,
+    ) -> Self {
         let [x, y, w] = [0, 1, 3].map(|row| to_clip.row(row));
+        let slopes = Vec3::from([x, y, w].map(|row| row.truncate().length()));
+        let (x, y, pixels) =
+            (x * widening.x, y * widening.y, (slopes.truncate() * size.as_vec2() / 2.0).max_element());
         let [a, b, c, d] = [w + x, w - x, w + y, w - y].map(|side| side / side.truncate().length());
-        Self { clusters, sides: Mat4::from_cols(a, b, c, d).transpose(), eye }
+        Self {
+            clusters,
+            sides: Mat4::from_cols(a, b, c, d).transpose(),
+            eye,
+            w_slope: slopes.z,
+            pixels,
+            occluders: None,
+        }
     }
 
     /// Whatever is not a number counts as seen.
-    pub fn may_see(&self, cluster: usize) -> bool {
-        let Some(&Cluster { sphere, cone }) = self.clusters.get(cluster) else { return true };
+    pub fn may_see(&self, to_clip: &Mat4, cluster: usize) -> bool {
+        let Some(&Cluster { sphere, reach, cone }) = self.clusters.wholes.get(cluster) else { return true };
         let is_outside = (self.sides * sphere.with_w(1.0)).cmplt(Vec4::splat(-sphere.w)).any();
         let faces_away = self.eye.is_some_and(|eye| {
             let (to_cluster, reach) = (Vec3A::from_vec4(sphere * eye.w - eye), sphere.w * eye.w);
             to_cluster.dot(Vec3A::from_vec4(cone)) - reach > cone.w * (to_cluster.length() + reach)
         });
-        !(is_outside || faces_away)
+        let hides = |(pyramid, margin): (&DepthPyramid, _)| {
+            pyramid.hides(to_clip, sphere.truncate(), reach.truncate(), margin)
+        };
+        !(is_outside || faces_away || self.occluders.is_some_and(hides))
+    }
+
+    /// As [`Shader::cluster_bounds`].
+    #[inline(always)]
+    pub fn bounds<S: Simd>(&self, simd: S, to_clip: &Mat4, cluster: usize) -> Option<[Vec2s<S>; 2]> {
+        let Cluster { sphere, reach, .. } = self.clusters.wholes.get(cluster)?;
+        // The groups' boxes lie within a few radii of the cluster's centre.
+        let least_w = to_clip.row(3).dot(sphere.with_w(1.0)) - 4.0 * sphere.w * self.w_slope;
+        if reach.w * self.pixels < FINE_REACH * least_w {
+            Some(self.clusters.groups[cluster].project(simd, to_clip))
+        } else {
+            None
+        }
     }
 }

@@ -7,7 +7,7 @@ use rastrum_math::{Allowance, DVec3, Reservation};
 use rastrum_mesh::{Mesh, Outline, Topology};
 use rayon::prelude::*;
 
-use super::clusters::Cluster;
+use super::clusters::Clusters;
 use super::leaves::Leaf;
 use super::proxy;
 use crate::model::Geometry;
@@ -19,7 +19,7 @@ use crate::{Error, Shading};
 /// Making clusters costs about a frame, which a thumbnail or a mesh that moves would never earn back.
 const FRAMES_WITHOUT_CLUSTERS: usize = 4;
 /// Smaller meshes are culled well enough as wholes.
-const LEAST_CLUSTERED: usize = 2048;
+pub(in crate::render) const LEAST_CLUSTERED: usize = 2048;
 
 /// Triangles for each cell of a side of the grid. The stand-in of a ball has nine.
 const LEAST_FOR_PROXY: usize = 24;
@@ -29,7 +29,7 @@ const CREASE_ANGLE: f32 = 29_f32.to_radians();
 
 #[derive(Default)]
 struct PreparedMesh {
-    clusters: OnceLock<Vec<Cluster>>,
+    clusters: OnceLock<Clusters>,
     /// Since the mesh last changed.
     frames: AtomicUsize,
     /// A copy of the mesh with all normals on the fronts of their triangles, if it needs one.
@@ -57,12 +57,12 @@ impl Geometry {
     pub(in crate::render) fn count_frame(&self) {
         let Some(prepared) = self.clustered() else { return };
         if prepared.frames.fetch_add(1, Relaxed) >= FRAMES_WITHOUT_CLUSTERS {
-            get_or_make(&prepared.clusters, || Cluster::of_mesh(self.mesh(), self.anchor().as_vec3a()));
+            get_or_make(&prepared.clusters, || Clusters::of_mesh(self.mesh(), self.anchor().as_vec3a()));
         }
     }
 
-    pub(in crate::render) fn clusters(&self) -> Option<&[Cluster]> {
-        self.clustered()?.clusters.get().map(Vec::as_slice)
+    pub(in crate::render) fn clusters(&self) -> Option<&Clusters> {
+        self.clustered()?.clusters.get()
     }
 
     /// The mesh as `material` shades it, with the same triangles in the same order.

@@ -2,6 +2,7 @@
 
 mod clusters;
 mod environment;
+mod groups;
 mod leaves;
 mod mesh;
 mod proxy;
@@ -10,7 +11,7 @@ mod textures;
 pub(super) use clusters::Culler;
 pub(super) use environment::{Filtered, LUMINANCE, Panorama, Sun, level_of};
 pub(super) use leaves::Leaf;
-pub(super) use mesh::grow_trees;
+pub(super) use mesh::{LEAST_CLUSTERED, grow_trees};
 pub(super) use textures::{Decoded, Decoding, decode_images};
 
 use rastrum_math::UVec2;

@@ -18,7 +18,7 @@ use crate::render::lighting::Lights;
 use crate::render::materials::Prober;
 use crate::render::rays::{Fill, Searcher, World};
 use crate::render::sight::Sight;
-use crate::{DrawList, Error, Renderer, Shading};
+use crate::{DrawList, DrawPart, Error, Renderer, Shading};
 
 /// How finely a map is made.
 struct Recipe {
@@ -56,17 +56,18 @@ pub(in crate::render) fn detail(list: &DrawList, lights: &Lights) -> u32 {
 }
 
 impl Renderer {
-    /// The shadows on the surfaces that the camera sees.
+    /// The shadows on what the camera sees of `parts`.
     pub(in crate::render) fn shadows(
         &mut self,
         list: &DrawList,
+        parts: &[&DrawPart],
         lights: &Lights,
         world: &World,
     ) -> Result<ShadowMap, Error> {
         let (recipe, detail) = (Recipe::for_surfaces(lights), detail(list, lights));
         let grid = recipe.grid(list);
         let view = list.view.window(DVec2::splat(-0.5 * f64::from(grid.step)), grid.step.into(), grid.size);
-        let draws = list.parts.par_iter().with_min_len(PER_TASK).filter_map(|part| {
+        let draws = parts.par_iter().with_min_len(PER_TASK).filter_map(|part| {
             let coarse = list.coarse(part, detail);
             let surface = view.surface(&coarse, &list.materials[part.bound], part.culls_back());
             let State { cull_mode, front_face, .. } = part.state;
