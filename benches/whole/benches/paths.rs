@@ -12,7 +12,8 @@ use rastrum_scene::animation::{
     Attached, Attachment, Deformer, Influence, Joint, Node, Placement, Shape, Skin,
 };
 use rastrum_scene::{
-    AlphaMode, Channel, Framing, Ground, MeshId, Quality, Renderer, Scene, Settings, Shading,
+    AlphaMode, Channel, Framing, Ground, Material, MeshId, Quality, Renderer, Scene, Settings, Shading,
+    Viewpoint,
 };
 
 /// Something to draw, from any of six cameras.
@@ -23,19 +24,11 @@ struct Shot {
     framing: Framing,
     size: UVec2,
     channel: Option<Channel>,
-    threads: usize,
 }
 
 impl Shot {
     fn of(scene: Scene) -> Self {
-        Self {
-            scene,
-            settings: classic(),
-            framing: Framing::default(),
-            size: FULL_HD,
-            channel: None,
-            threads: 0,
-        }
+        Self { scene, settings: classic(), framing: Framing::default(), size: FULL_HD, channel: None }
     }
 
     fn with(&self, change: impl FnOnce(&mut Self)) -> Self {
@@ -45,12 +38,10 @@ impl Shot {
     }
 
     fn job(self) -> impl FnMut(usize) {
-        let Self { mut scene, settings, framing, size, channel, threads } = self;
+        let Self { mut scene, settings, framing, size, channel } = self;
         let (cameras, mut renderer) = (cameras(&scene, &framing, size), Renderer::new());
         let mut canvas = Canvas::new(size, Format::Rgba8Srgb).unwrap();
-        let pool =
-            (threads > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
-        let mut draw = move |view: usize| {
+        move |view: usize| {
             if !scene.rig.deformers.is_empty() {
                 scene.rig.nodes[1].placement =
                     Placement::Matrix(DAffine3::from_quat(DQuat::from_rotation_y(view as f64 / 9.0)));
@@ -62,10 +53,6 @@ impl Shot {
                     canvas = renderer.measure(&scene, &cameras[view], &settings, size, channel).unwrap()
                 }
             }
-        };
-        move |view| match &pool {
-            Some(pool) => pool.install(|| draw(view)),
-            None => draw(view),
         }
     }
 }
@@ -120,8 +107,7 @@ fn main() {
     blended.scene.materials[0].unlit = true;
     change("500 blended cubes: in sRGB", &blended, |shot| shot.settings.shading = Shading::Pbr);
 
-    let (dense, crowded) =
-        (Shot::of(single(sphere(2_000_000), 0)), Shot::of(crowd(sphere(600), 5000, AlphaMode::Opaque)));
+    let dense = Shot::of(single(sphere(2_000_000), 0));
     row("triangles: 200,000 to 2 million", Shot::of(single(sphere(200_000), 0)).job(), dense.clone().job());
     change("triangles: 2 to 20 million", &dense, |shot| shot.scene = single(sphere(20_000_000), 0));
     change("pixels: 2 to 20 million", &globe, |shot| shot.size = uvec2(6072, 3415));
@@ -132,21 +118,34 @@ fn main() {
         shot.scene = crowd(cube(), 100_000, AlphaMode::Opaque)
     });
     change("cube: 64x64", &Shot::of(single(cube(), 256)), |shot| shot.size = UVec2::splat(64));
-    for (name, shot) in
-        [("2 million triangles", &dense), ("5,000 objects", &crowded), ("500 blended cubes", &blended)]
-    {
-        let alone = shot.with(|shot| shot.threads = 1);
-        row(
-            &format!("{name}: two threads to one"),
-            shot.with(|shot| shot.threads = 2).job(),
-            alone.clone().job(),
-        );
-        // With no primitives left, what remains is all the serial work, and some that is not.
-        change(&format!("{name}: serial share, at most"), &alone, |shot| {
-            shot.scene.mesh_mut(MeshId(0)).indices = Indices::U16(Vec::new());
-            shot.size = UVec2::splat(16);
-        });
+    for (name, [few, many]) in [
+        (
+            "behind a wall: 1,000 to 10,000 objects",
+            [1000, 10_000].map(|count| crowd(sphere(600), count, AlphaMode::Opaque)),
+        ),
+        (
+            "behind a wall: 1 to 10 million triangles",
+            [1_000_000, 10_000_000].map(|count| single(sphere(count), 0)),
+        ),
+    ] {
+        row(name, behind_a_wall(few), behind_a_wall(many));
     }
+}
+
+/// Draws `scene` from behind a wall that hides it.
+fn behind_a_wall(mut scene: Scene) -> impl FnMut(usize) {
+    let camera = scene.frame(Viewpoint::default(), &Framing::default(), FULL_HD);
+    let (near, far) = camera.projection.depth_range();
+    let camera = Camera { projection: camera.projection.with_depth_range(near / 4.0, far), ..camera };
+    let shape = DAffine3::from_scale_rotation_translation(
+        dvec3(1.0, 1.0, 0.01) * near,
+        DQuat::IDENTITY,
+        DVec3::NEG_Z * near / 2.0,
+    );
+    let (wall, material) = (scene.add_mesh(cube()), scene.add_material(Material::default()));
+    scene.place("wall", wall, material, camera.pose * shape);
+    let (mut renderer, mut canvas) = (Renderer::new(), Canvas::new(FULL_HD, Format::Rgba8Srgb).unwrap());
+    move |_| renderer.render(&scene, &camera, &classic(), canvas.target()).unwrap()
 }
 
 /// Prints how much the process's peak memory grows in drawing, beyond the scene and the picture.

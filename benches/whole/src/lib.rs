@@ -1,5 +1,7 @@
 //! The scenes and the clock that the whole-frame benchmarks share.
 
+mod workloads;
+
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -11,17 +13,22 @@ use rastrum_scene::{
     Viewpoint,
 };
 
+pub use self::workloads::{Workload, workloads};
+
 /// The size of most pictures.
 pub const FULL_HD: UVec2 = uvec2(1920, 1080);
 /// Towards the light.
 pub const LIGHT: DVec3 = dvec3(0.36, 0.8, 0.48);
+
+/// The share of the base colour that PBR shading adds to it.
+pub const AMBIENT: f32 = 0.2;
 
 /// Half-Lambert shading, without anti-aliasing.
 pub fn classic() -> Settings {
     Settings {
         quality: Quality::Draft,
         shading: Shading::HalfLambert,
-        lighting: Lighting::Sun { towards: LIGHT, ambient: 0.2 },
+        lighting: Lighting::Sun { towards: LIGHT, ambient: AMBIENT },
         tone_map: ToneMap::None,
         samples: Samples::One,
         ..Settings::default()

@@ -17,8 +17,8 @@ use crate::in_flight::for_each_picture;
 use crate::job::Bounds;
 use crate::{OutputPattern, Product, RenderJob, View, not_drawn};
 
-/// The pixels of all pictures in flight stay below this, unless there is just one. Larger ones keep every core busy.
-const MOST_PIXELS: u64 = 1 << 25;
+/// The pixels of all pictures in flight stay below this for each job, unless there is just one.
+const MOST_PIXELS: u64 = 1 << 24;
 /// The cost is found for so many of the views.
 const COSTED_VIEWS: usize = 8;
 
@@ -85,6 +85,8 @@ impl<'a> Session<'a> {
         frame_bytes += pixels * if job.product == Product::Pictures && !is_exr { 12 } else { 64 };
         shared_bytes += match job.product {
             Product::Sheet => 12 * job.size.as_u64vec2().element_product(),
+            // The frames that wait to be compressed.
+            Product::Animation { .. } => 4 * (4 * pixels).min(1 << 22) * rayon::current_num_threads() as u64,
             _ => 0,
         };
         let renderer = || {
@@ -99,7 +101,7 @@ impl<'a> Session<'a> {
         let most = if let Product::Animation { .. } = job.product {
             1
         } else {
-            jobs.min(self.views.len()).min((MOST_PIXELS / pixels) as usize)
+            jobs.min(self.views.len()).min(((jobs as u64).saturating_mul(MOST_PIXELS) / pixels) as usize)
         };
         let further = (1..most).take_while(|_| room.grow(frame_bytes).is_ok()).count();
         Ok((std::iter::repeat_with(renderer).take(1 + further).collect(), room))

@@ -9,9 +9,9 @@ mod shaders;
 use std::path::PathBuf;
 
 use clap::Parser;
-use rastrum_benches::{FULL_HD, cameras, classic, crowd, cube, race, single, sphere};
+use rastrum_benches::{Workload, race, workloads};
 use rastrum_mesh::Topology;
-use rastrum_scene::{AlphaMode, Canvas, Format, Framing, Renderer, Samples, Scene, Settings};
+use rastrum_scene::{Canvas, Format, Renderer, Samples};
 
 use crate::peer::Peer;
 
@@ -29,6 +29,9 @@ struct Arguments {
     /// Draw with four samples to a pixel
     #[arg(long)]
     msaa: bool,
+    /// Vary the built-in scenes
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -36,50 +39,46 @@ struct Arguments {
 
 fn main() -> Outcome {
     let arguments = Arguments::parse();
-    let settings =
-        Settings { samples: if arguments.msaa { Samples::Four } else { Samples::One }, ..classic() };
-    let mut scenes = Vec::new();
-    for path in &arguments.models {
+    let load = |path: &PathBuf| {
         let mut scene = rastrum_io::load(path, &rastrum_io::LoadOptions::default())?.scene;
         // The peer's shaders have no glass.
         scene.materials.iter_mut().for_each(|material| material.transmission = 0.0);
-        scenes.push((format!("{:?}", path.file_name().unwrap_or_default()), scene));
-    }
-    if scenes.is_empty() {
-        let built_in = [
-            ("textured cube", single(cube(), 256)),
-            ("textured globe", single(sphere(100_000), 2048)),
-            ("million triangles", single(sphere(1_000_000), 0)),
-            ("2,000 objects", crowd(sphere(600), 2000, AlphaMode::Opaque)),
-            ("500 masked cubes", crowd(cube(), 500, AlphaMode::Mask(0.5))),
-            ("500 blended cubes", crowd(cube(), 500, AlphaMode::Blend)),
-        ];
-        scenes.extend(built_in.map(|(name, scene)| (name.to_owned(), scene)));
-    }
+        Outcome::Ok(Workload::new(&format!("{:?}", path.file_name().unwrap_or_default()), scene))
+    };
+    let built_in = workloads(arguments.seed).take(if arguments.models.is_empty() { usize::MAX } else { 0 });
 
     let gl = context::llvmpipe()?;
-    println!("{:<24} {:>9} {:>9} {:>9} {:>7}", "ms a frame", "llvmpipe", "rastrum", "speed-up", "PSNR");
-    let mut disagreeing = Vec::new();
-    for (name, scene) in &scenes {
-        let ([theirs, ours], psnr) = compare(&gl, scene, &settings)?;
-        println!("{name:<24} {theirs:>9.2} {ours:>9.2} {:>8.1}x {psnr:>7.1}", theirs / ours);
-        let is_solid = scene.meshes().all(|mesh| mesh.topology == Topology::Triangles);
+    println!("{:<36} {:>9} {:>9} {:>9} {:>7}", "ms a frame", "llvmpipe", "rastrum", "speed-up", "PSNR");
+    let (mut disagreeing, mut logarithms) = (Vec::new(), Vec::new());
+    for workload in built_in.map(Ok).chain(arguments.models.iter().map(load)) {
+        let mut workload = workload?;
+        if arguments.msaa {
+            workload.settings.samples = Samples::Four;
+        }
+        let ([theirs, ours], psnr) = compare(&gl, &workload)?;
+        println!("{:<36} {theirs:>9.2} {ours:>9.2} {:>8.1}x {psnr:>7.1}", workload.name, theirs / ours);
+        logarithms.push((theirs / ours).ln());
+        let is_solid = workload.scene.meshes().all(|mesh| mesh.topology == Topology::Triangles);
         if psnr < if is_solid { AGREEMENT } else { AGREEMENT_WITH_LINES } {
-            disagreeing.push(name.as_str());
+            disagreeing.push(workload.name);
         }
     }
+    println!(
+        "{:<56} {:>8.1}x",
+        "Geometric mean",
+        (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()
+    );
     if disagreeing.is_empty() {
         Ok(())
     } else {
-        Err(format!("the pictures differ: {}", disagreeing.join(", ")).into())
+        Err(format!("the pictures differ: {}", disagreeing.join("; ")).into())
     }
 }
 
 /// Both times, and how close the least similar pair of pictures is.
-fn compare(gl: &glow::Context, scene: &Scene, settings: &Settings) -> Outcome<([f64; 2], f64)> {
-    let cameras = cameras(scene, &Framing::default(), FULL_HD);
-    let peer = Peer::new(gl, scene, settings, &cameras, FULL_HD)?;
-    let (mut renderer, mut canvas) = (Renderer::new(), Canvas::new(FULL_HD, Format::Rgba8Unorm)?);
+fn compare(gl: &glow::Context, workload: &Workload) -> Outcome<([f64; 2], f64)> {
+    let (peer, Workload { scene, settings, size, cameras, .. }) = (Peer::new(gl, workload)?, workload);
+    let (mut renderer, mut canvas) = (Renderer::new(), Canvas::new(*size, Format::Rgba8Unorm)?);
     let mut least = f64::INFINITY;
     for (view, camera) in cameras.iter().enumerate() {
         renderer.render(scene, camera, settings, canvas.target())?;

@@ -10,9 +10,12 @@ use std::collections::HashMap;
 
 use bytemuck::cast_slice;
 use glow::{Buffer, Context, Framebuffer, HasContext, Program, Texture, VertexArray};
-use rastrum_math::{Camera, DMat4, DVec3, DVec4, Frustum, Mat4, UVec2, Vec4, linear_to_srgb};
-use rastrum_mesh::{Mesh, Topology};
-use rastrum_scene::{AddressMode, AlphaMode, FilterMode, Map, Part, Samples, Scene, Settings};
+use rastrum_benches::Workload;
+use rastrum_math::{
+    Camera, DMat4, DVec3, DVec4, Frustum, Mat4, UVec2, Vec4, linear_to_srgb, srgb_byte_to_linear,
+};
+use rastrum_mesh::{Indices, Mesh, Topology};
+use rastrum_scene::{AddressMode, AlphaMode, FilterMode, Map, Part, Samples, Scene, Shading};
 
 use crate::{Outcome, shaders};
 
@@ -21,7 +24,8 @@ use crate::{Outcome, shaders};
 struct Uploaded {
     program: Program,
     vertex_array: VertexArray,
-    texture: Option<Texture>,
+    /// Of the base colour, metal and roughness, and normals.
+    textures: [Option<Texture>; 3],
 }
 
 struct Call {
@@ -44,13 +48,13 @@ pub struct Peer<'a> {
 impl<'a> Peer<'a> {
     pub fn new(
         gl: &'a Context,
-        scene: &'a Scene,
-        settings: &Settings,
-        cameras: &[Camera],
-        size: UVec2,
+        &Workload { ref scene, ref settings, ref cameras, size, .. }: &'a Workload,
     ) -> Outcome<Self> {
-        let resolved = framebuffer(gl, size, 0)?;
-        let drawn = if settings.samples == Samples::Four { framebuffer(gl, size, 4)? } else { resolved };
+        let is_pbr = settings.shading == Shading::Pbr;
+        let format = if is_pbr { glow::SRGB8_ALPHA8 } else { glow::RGBA8 };
+        let resolved = framebuffer(gl, size, format, 0)?;
+        let drawn =
+            if settings.samples == Samples::Four { framebuffer(gl, size, format, 4)? } else { resolved };
         let mut peer = Self {
             gl,
             scene,
@@ -61,14 +65,17 @@ impl<'a> Peer<'a> {
         };
         for part in scene.objects.iter().flat_map(|object| &object.parts) {
             if !peer.parts.contains_key(part) {
-                peer.parts.insert(*part, peer.upload(*part)?);
+                peer.parts.insert(*part, peer.upload(*part, is_pbr)?);
             }
         }
         peer.views = cameras.iter().map(|camera| peer.record(camera)).collect::<Outcome<_>>()?;
-        let [red, green, blue, _] = settings.background.map(|byte| f32::from(byte) / 255.0);
+        let [red, green, blue, _] = settings
+            .background
+            .map(|byte| if is_pbr { srgb_byte_to_linear(byte) } else { f32::from(byte) / 255.0 });
         unsafe {
             gl.viewport(0, 0, size.x as i32, size.y as i32);
             gl.clear_color(red, green, blue, 1.0);
+            gl.enable(glow::FRAMEBUFFER_SRGB);
             gl.enable(glow::DEPTH_TEST);
             gl.depth_func(glow::LEQUAL);
             gl.blend_func(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA);
@@ -90,9 +97,11 @@ impl<'a> Peer<'a> {
                 let is_blended = material.alpha_mode == AlphaMode::Blend;
                 gl.use_program(Some(uploaded.program));
                 gl.uniform_matrix_4_f32_slice(Some(&glow::NativeUniformLocation(0)), false, to_clip.as_ref());
-                gl.bind_texture(glow::TEXTURE_2D, uploaded.texture);
+                for (unit, texture) in (0..).zip(uploaded.textures).filter(|(_, texture)| texture.is_some()) {
+                    gl.bind_texture_unit(unit, texture);
+                }
                 gl.bind_vertex_array(Some(uploaded.vertex_array));
-                gl.bind_vertex_buffer(4, Some(call.instances), 0, size_of::<Mat4>() as i32);
+                gl.bind_vertex_buffer(5, Some(call.instances), 0, size_of::<Mat4>() as i32);
                 gl.front_face(if call.is_mirrored { glow::CCW } else { glow::CW });
                 gl.depth_mask(!is_blended);
                 set(glow::BLEND, is_blended);
@@ -102,13 +111,10 @@ impl<'a> Peer<'a> {
                     Topology::Lines => glow::LINES,
                     Topology::Triangles => glow::TRIANGLES,
                 };
-                gl.draw_elements_instanced(
-                    mode,
-                    mesh.index_count() as i32,
-                    glow::UNSIGNED_INT,
-                    0,
-                    call.count,
-                );
+                match (&mesh.indices, mesh.index_count() as i32) {
+                    (Indices::None, count) => gl.draw_arrays_instanced(mode, 0, count, call.count),
+                    (_, count) => gl.draw_elements_instanced(mode, count, glow::UNSIGNED_INT, 0, call.count),
+                }
             }
             if drawn != resolved {
                 let [width, height] = self.size.as_ivec2().to_array();
@@ -185,7 +191,7 @@ impl<'a> Peer<'a> {
         ))
     }
 
-    fn upload(&self, part: Part) -> Outcome<Uploaded> {
+    fn upload(&self, part: Part, is_pbr: bool) -> Outcome<Uploaded> {
         let (gl, mesh, material) =
             (self.gl, self.scene.mesh(part.mesh), &self.scene.materials[part.material.0]);
         let colors: Vec<Vec4> =
@@ -193,17 +199,19 @@ impl<'a> Peer<'a> {
         let is_second =
             material.base_color_map.is_some_and(|map| map.second_uvs) && !mesh.second_uvs.is_empty();
         let uvs = if is_second { &mesh.second_uvs } else { &mesh.uvs };
-        let lists: [(&[u8], i32); 4] = [
+        let lists: [(&[u8], i32); 5] = [
             (cast_slice(&mesh.positions), 3),
             (cast_slice(&mesh.normals), 3),
             (cast_slice(uvs), 2),
             (cast_slice(&colors), 4),
+            (cast_slice(&mesh.tangents), 4),
         ];
         let indices: Vec<u32> = (0..mesh.index_count()).map(|nth| mesh.index(nth)).collect();
         unsafe {
             let (program, vertex_array) = (gl.create_program()?, gl.create_vertex_array()?);
-            for (stage, source) in
-                [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(shaders::sources(mesh, material))
+            for (stage, source) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER]
+                .into_iter()
+                .zip(shaders::sources(mesh, material, is_pbr))
             {
                 let shader = gl.create_shader(stage)?;
                 gl.shader_source(shader, &source);
@@ -222,20 +230,22 @@ impl<'a> Peer<'a> {
                 gl.enable_vertex_attrib_array(location);
             }
             for column in 0..4 {
-                gl.vertex_attrib_format_f32(4 + column, 4, glow::FLOAT, false, 16 * column);
-                gl.vertex_attrib_binding(4 + column, 4);
-                gl.enable_vertex_attrib_array(4 + column);
+                gl.vertex_attrib_format_f32(5 + column, 4, glow::FLOAT, false, 16 * column);
+                gl.vertex_attrib_binding(5 + column, 5);
+                gl.enable_vertex_attrib_array(5 + column);
             }
-            gl.vertex_binding_divisor(4, 1);
-            Ok(Uploaded {
-                program,
-                vertex_array,
-                texture: material.base_color_map.map(|map| self.texture(map)).transpose()?,
-            })
+            gl.vertex_binding_divisor(5, 1);
+            let texture = |map: Option<Map>, is_srgb| map.map(|map| self.texture(map, is_srgb)).transpose();
+            let textures = [
+                texture(material.base_color_map, is_pbr)?,
+                texture(material.metallic_roughness_map.filter(|_| is_pbr), false)?,
+                texture(material.normal_map.filter(|_| is_pbr), false)?,
+            ];
+            Ok(Uploaded { program, vertex_array, textures })
         }
     }
 
-    fn texture(&self, map: Map) -> Outcome<Texture> {
+    fn texture(&self, map: Map, is_srgb: bool) -> Outcome<Texture> {
         let (gl, pixels, sampler) = (self.gl, self.scene.images[map.image.0].source().decode()?, map.sampler);
         let wrap = |mode| match mode {
             AddressMode::Repeat => glow::REPEAT,
@@ -261,7 +271,7 @@ impl<'a> Peer<'a> {
             gl.tex_image_2d(
                 glow::TEXTURE_2D,
                 0,
-                glow::RGBA8 as i32,
+                if is_srgb { glow::SRGB8_ALPHA8 } else { glow::RGBA8 } as i32,
                 width,
                 height,
                 0,
@@ -287,12 +297,12 @@ fn buffer(gl: &Context, target: u32, bytes: &[u8]) -> Outcome<Buffer> {
     }
 }
 
-fn framebuffer(gl: &Context, size: UVec2, samples: i32) -> Outcome<Framebuffer> {
+fn framebuffer(gl: &Context, size: UVec2, color: u32, samples: i32) -> Outcome<Framebuffer> {
     unsafe {
         let framebuffer = gl.create_framebuffer()?;
         gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
         for (attachment, format) in
-            [(glow::COLOR_ATTACHMENT0, glow::RGBA8), (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24)]
+            [(glow::COLOR_ATTACHMENT0, color), (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24)]
         {
             let storage = gl.create_renderbuffer()?;
             gl.bind_renderbuffer(glow::RENDERBUFFER, Some(storage));

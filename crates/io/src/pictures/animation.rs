@@ -5,15 +5,16 @@ use std::path::Path;
 
 use rastrum_math::UVec2;
 
+use super::apng::AnimatedPng;
 use super::palette::Indexed;
 use super::still::{over_white, pixel_over_white, png_encoder};
 use super::webp::AnimatedWebP;
 use crate::format::by_extension;
 use crate::{Cause, Error, Inputs, OutputFile, Picture, PictureFormat, memory};
 
-/// Bounds on the frames that wait to be compressed, and on their pixels together.
-const MOST_WAITING: usize = 8;
-const MOST_WAITING_PIXELS: usize = 1 << 24;
+/// For each thread: bounds on the frames that wait to be compressed, and on their pixels together.
+const MOST_WAITING: usize = 4;
+const MOST_WAITING_PIXELS: usize = 1 << 22;
 
 /// A format of animations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +59,7 @@ impl Animation {
     /// Writes the animation, whole or not at all, in the format that the extension of `path` names.
     ///
     /// `draw` is given each frame's number in turn, and fills its pixels as [`Picture::rgba`](crate::Picture)
-    /// has them. Other threads compress up to eight frames meanwhile, or fewer if they are large.
+    /// has them. Other threads compress the frames before it meanwhile.
     ///
     /// # Errors
     /// The first from `draw`; if a field is zero or too large for the format; and those of [`OutputFile`].
@@ -110,7 +111,8 @@ impl Animation {
         let mut encoder = Encoder::start(self, format, out).map_err(named)?;
         let len = (self.size.x as usize).saturating_mul(self.size.y as usize);
         let mut pixels = memory::zeroed::<[u8; 4]>(len).map_err(|error| named(error.into()))?;
-        let group = (MOST_WAITING_PIXELS / len).clamp(1, MOST_WAITING);
+        let threads = rayon::current_num_threads();
+        let group = (threads * MOST_WAITING_PIXELS / len).clamp(1, threads * MOST_WAITING);
         for first in (0..self.frames).step_by(group) {
             let mut packed: Vec<_> = (first..self.frames).take(group).map(|frame| (frame, None)).collect();
             rayon::in_place_scope(|scope| {
@@ -165,8 +167,16 @@ impl Animation {
                 picture.encode(PictureFormat::WebP, &mut still)?;
                 Packed::WebP { still, milliseconds: self.ticks(frame, 1000) }
             }
-            AnimationFormat::Png if self.has_alpha => Packed::Png(pixels.into_flattened()),
-            AnimationFormat::Png => Packed::Png(over_white(&pixels).into_flattened()),
+            AnimationFormat::Png => {
+                let rows = if self.has_alpha {
+                    pixels.into_flattened()
+                } else {
+                    over_white(&pixels).into_flattened()
+                };
+                let mut still = Vec::new();
+                png_encoder(&mut still, self.size, self.has_alpha).write_header()?.write_image_data(&rows)?;
+                Packed::Png(still)
+            }
         })
     }
 
@@ -180,17 +190,13 @@ impl Animation {
 /// A frame that is ready for the [`Encoder`] of its format.
 enum Packed {
     Gif(gif::Frame<'static>),
-    /// Bare rows, as the library takes no compressed frames.
     Png(Vec<u8>),
-    WebP {
-        still: Vec<u8>,
-        milliseconds: u32,
-    },
+    WebP { still: Vec<u8>, milliseconds: u32 },
 }
 
 enum Encoder<'a> {
     Gif(gif::Encoder<&'a mut dyn Write>),
-    Png(png::Writer<&'a mut dyn Write>),
+    Png(AnimatedPng<'a>),
     WebP(AnimatedWebP, &'a mut dyn Write),
 }
 
@@ -208,19 +214,14 @@ impl<'a> Encoder<'a> {
             }
             (AnimationFormat::Gif, ..) => return Err(Cause::unsupported("GIF holds 65535 pixels a side")),
             (AnimationFormat::WebP, ..) => Self::WebP(AnimatedWebP::new(size, has_alpha), out),
-            (AnimationFormat::Png, ..) => {
-                let mut encoder = png_encoder(out, size, has_alpha);
-                encoder.set_animated(frames, 0)?;
-                encoder.set_frame_delay(1, frames_per_second)?;
-                Self::Png(encoder.write_header()?)
-            }
+            (AnimationFormat::Png, ..) => Self::Png(AnimatedPng::new(*animation, out)?),
         })
     }
 
     fn add(&mut self, frame: Packed) -> Result<(), Cause> {
         match (self, frame) {
             (Self::Gif(encoder), Packed::Gif(frame)) => encoder.write_lzw_pre_encoded_frame(&frame)?,
-            (Self::Png(writer), Packed::Png(rows)) => writer.write_image_data(&rows)?,
+            (Self::Png(file), Packed::Png(still)) => file.add(&still)?,
             (Self::WebP(file, _), Packed::WebP { still, milliseconds }) => file.add(&still, milliseconds)?,
             _ => unreachable!("frames are packed in the encoder's format"),
         }
@@ -230,7 +231,7 @@ impl<'a> Encoder<'a> {
     fn finish(self) -> Result<(), Cause> {
         match self {
             Self::Gif(encoder) => _ = encoder.into_inner()?,
-            Self::Png(writer) => writer.finish()?,
+            Self::Png(file) => file.finish()?,
             Self::WebP(file, out) => file.finish(out)?,
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Pictures, animations and arrays, written from plain slices.
 
 mod animation;
+mod apng;
 mod grey;
 mod linear;
 mod npy;
