@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use crate::counters::Stopwatch;
+
 /// How often the calling thread polls for the others before it sleeps. Their last tasks take tens of
 /// microseconds, which is what waking from a sleep costs.
 const POLLS: usize = 4000;
@@ -79,10 +81,10 @@ pub(crate) fn spread<W: Send, T: Send>(
 ) {
     let count = workers.len().min(tasks.len());
     if is_recording() {
+        let mut stopwatch = Stopwatch::start(true);
         let time = |(index, task)| {
-            let start = Instant::now();
             work(&mut workers[0], index, task);
-            start.elapsed()
+            stopwatch.lap()
         };
         return add_stage(tasks.iter_mut().enumerate().map(time).collect());
     }

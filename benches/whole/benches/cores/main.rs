@@ -16,7 +16,7 @@ use rastrum_math::UVec2;
 use rastrum_raster::tasks;
 use rastrum_scene::{Canvas, Format, Renderer};
 
-use crate::replay::Tasks;
+use crate::replay::{Tasks, Waking};
 
 /// The first two are also measured.
 const CORES: [usize; 4] = [1, 2, 16, 64];
@@ -31,10 +31,8 @@ struct Times {
 }
 
 fn main() -> Result<(), String> {
-    let waking = replay::time_waking();
-    println!(
-        "Waking a thread takes {waking:.0?}. Columns: ms on one thread; the replay's error; its speed-up."
-    );
+    let waking = Waking::measure();
+    println!("{waking:.0?}\nColumns: ms on one thread; the replay's error; its speed-up.");
     println!("{:<36} {:>9} {:>7} {:>7} {:>7} {:>7}", "threads", 1, 1, 2, 16, 64);
     let mut missed = Vec::new();
     let mut report = |name: &str, Times { measured, replayed }| {
@@ -68,13 +66,13 @@ fn timed(work: impl FnOnce()) -> Duration {
 }
 
 /// The mean over the cameras of the best of several rounds.
-fn frames(Workload { scene, settings, size, cameras, .. }: &Workload, waking: Duration) -> Times {
+fn frames(Workload { scene, settings, size, cameras, .. }: &Workload, waking: Waking) -> Times {
     let (mut renderer, mut canvas) = (Renderer::new(), Canvas::new(*size, Format::Rgba8Srgb).unwrap());
     let (pools, mut times) = ([pool(1), pool(2)], Times::default());
     for camera in cameras {
         let mut draw = || renderer.render(scene, camera, settings, canvas.target()).unwrap();
         let (mut measured, mut recorded) = ([Duration::MAX; 2], CORES.map(|_| Vec::new()));
-        for _round in 0..7 {
+        for _round in 0..5 {
             for (pool, best) in pools.iter().zip(&mut measured) {
                 // The first of each pair moves the scene into the caches of these threads.
                 *best = pool.install(|| timed(&mut draw).min(timed(&mut draw))).min(*best);
@@ -93,11 +91,11 @@ fn frames(Workload { scene, settings, size, cameras, .. }: &Workload, waking: Du
     times
 }
 
-/// Thumbnails at the default quality, of STL files of 1,000 to 30,000 triangles.
-fn batch(waking: Duration) -> Times {
+/// Thumbnails at the default quality, of STL files of 500 to 5,000 triangles.
+fn batch(waking: Waking) -> Times {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(0));
     for nth in 0..MODELS {
-        let mesh = sphere((1000.0 * 30_f32.powf(rng.f32())) as u32);
+        let mesh = sphere((500.0 * 10_f32.powf(rng.f32())) as u32);
         rastrum_io::write_mesh(&mesh, folder.path().join(format!("{nth}.stl"))).unwrap();
     }
     let job = RenderJob { size: UVec2::splat(256), ..RenderJob::default() };

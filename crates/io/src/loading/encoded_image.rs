@@ -10,10 +10,13 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use memchr::memmem;
 use rastrum_math::{Allowance, Cancel, UVec2, Vec3, srgb_byte_to_linear};
 use rastrum_scene::{DecodeError, ImageSource, Pixels, TakeRows};
-use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
+use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
 
 use crate::{Cause, PictureFormat, identity};
+
+/// The rows that are decoded at a time, so that they stay in cache.
+const BAND: u32 = 32;
 
 type Decoded<T> = Result<T, Box<dyn Error>>;
 
@@ -71,7 +74,6 @@ impl EncodedImage {
     }
 
     fn png_rows(&self, allowance: &Allowance, take: &mut TakeRows) -> Result<(), DecodeError> {
-        const BAND: u32 = 32;
         let mut reader =
             png_decoder(&self.file, allowance.cancel.clone()).read_info().map_err(DecodeError::damaged)?;
         let (channels, is_interlaced) = (reader.output_color_type().0.samples(), reader.info().interlaced);
@@ -121,18 +123,30 @@ impl EncodedImage {
         }
         // Unless it is strict, it makes up grey for what is damaged. Flaws between scans do no harm.
         decoder.set_options(decoder.options().set_strict_mode(!has_scans));
-        let _coefficients =
-            allowance.memory.reserve(u64::from(has_scans) * 6 * self.size.as_u64vec2().element_product())?;
-        let (mut pixels, _room) = Pixels::blank(self.size, false, &allowance.memory)?;
-        match decoder.decode_into(&mut pixels.bytes) {
-            Err(error) if error.to_string().contains("allocate") => {
-                Err(DecodeError::OutOfMemory(2 * pixels.bytes.len()))
+        let coefficients = u64::from(has_scans) * 6 * self.size.as_u64vec2().element_product();
+        let _coefficients = allowance.memory.reserve(coefficients)?;
+        let (mut band, _room) =
+            Pixels::blank(self.size.with_y(BAND.min(self.size.y)), false, &allowance.memory)?;
+        let (stride, mut session) = (3 * self.size.x as usize, decoder.scanline_output());
+        for top in (0..self.size.y).step_by(BAND as usize) {
+            band.size.y = BAND.min(self.size.y - top);
+            band.bytes.truncate(band.size.y as usize * stride);
+            let mut rest = &mut band.bytes[..];
+            while !rest.is_empty() {
+                match session.read_scanlines(rest, stride) {
+                    Ok(ScanlineReadStatus::RowsProcessed { rows: rows @ 1.. }) => {
+                        rest = &mut rest[rows * stride..]
+                    }
+                    Ok(_) => return Err(DecodeError::damaged("it is cut off")),
+                    Err(error) if error.to_string().contains("allocate") => {
+                        return Err(DecodeError::OutOfMemory(coefficients as usize));
+                    }
+                    Err(error) => return Err(DecodeError::damaged(error)),
+                }
             }
-            Err(error) if decoder.decoded_scanlines() < Some(self.size.y as usize) => {
-                Err(DecodeError::damaged(error))
-            }
-            _ => take(&mut pixels),
+            take(&mut band)?;
         }
+        Ok(())
     }
 
     fn webp_rows(&self, allowance: &Allowance, take: &mut TakeRows) -> Result<(), DecodeError> {

@@ -161,3 +161,17 @@ fn gathers_read_the_right_words_and_never_past_the_end() {
     }
     at_each_level!(test);
 }
+
+#[test]
+fn chosen_lanes_go_to_a_list_and_come_back() {
+    fn test<S: Simd>(simd: S) {
+        for bits in (0..=u16::MAX).step_by(51) {
+            let (chosen, mut list) = ((0..16).filter(|lane| bits >> lane & 1 == 1), [99; 17]);
+            compress_into(lane_numbers(simd), bits, &mut list);
+            assert!(chosen.clone().eq(list[..bits.count_ones() as usize].iter().copied()) && list[16] == 99);
+            let lanes = expand_from(simd, &list, bits);
+            assert!(chosen.clone().all(|lane| lanes[lane as usize] == lane), "{bits:016b}");
+        }
+    }
+    at_each_level!(test);
+}

@@ -9,7 +9,7 @@ use rastrum_math::{Vec3, inlined, separately};
 
 use super::taps::{Footprint, Taps, WHOLE};
 use super::{ColorSpace, Texture};
-use crate::encoding::{Encoding, unpack_shared_exponent};
+use crate::encoding::{Encoding, pack, unpack_shared_exponent};
 
 impl Texture {
     /// Finds the colours of each of `taps`.
@@ -62,6 +62,26 @@ fn mix<S: Simd, T: Sum<S>>(
         let finer = add(zero, &taps.finer);
         if taps.is_between { add(finer, &taps.coarser) } else { finer }.store(&mut color[channel..]);
     }
+}
+
+/// The mean of two pairs of texels of bytes in `space`, as such a texel.
+#[inline(always)]
+pub(super) fn mean_of_four<S: Simd>(space: ColorSpace, [upper, lower]: [[U32s<S>; 2]; 2]) -> U32s<S> {
+    let simd = upper[0].token();
+    if space == ColorSpace::Unorm {
+        // Two channels at a time, with ties rounded to even.
+        let mean = inlined!(|shift: u32| {
+            let pair =
+                inlined!(|[left, right]: [U32s<S>; 2]| (left >> shift & 0x00ff_00ff)
+                    + (right >> shift & 0x00ff_00ff));
+            let sum = pair(upper) + pair(lower);
+            ((sum + 0x0001_0001 + (sum >> 2 & 0x0001_0001)) >> 2 & 0x00ff_00ff) << shift
+        });
+        return mean(0) | mean(8);
+    }
+    let (quarters, mut color) = (I32s::splat(simd, WHOLE / 4 * 0x0001_0001), [Row::default(); 4]);
+    Sums::<_, true>([I32s::splat(simd, 0); 4]).add(upper, quarters).add(lower, quarters).store(&mut color);
+    pack(Vec4s::from_rows(simd, &color), space)
 }
 
 /// A running sum of weighted texels.

@@ -8,6 +8,7 @@ use rastrum_math::lanes::{
 };
 use rastrum_math::{Vec4, inlined};
 
+use super::filter::mean_of_four;
 use super::layout::{Layout, STRIDE};
 use crate::encoding::Encoding;
 
@@ -92,24 +93,34 @@ impl Layer<'_> {
             // Lanes past the level's edge take whatever the last strip holds.
             let sources = [0, 1, 2].map(|offset| (2 * strip + offset).min(above.x as usize / LANES));
             for y in rows.clone() {
-                let (row_weights, mut mean) =
-                    (weights(simd, above.y, F32s::splat(simd, y as f32)), Vec4s::splat(simd, Vec4::ZERO));
-                for (row, row_weight) in (2 * y + 1..).zip(&row_weights[..taps(above.y)]) {
-                    let texels = inlined!(|source: usize| &self.words
-                        [self.layout.row_start(level - 1, sources[source], row)..][1..STRIDE]);
-                    let (even, odd) =
-                        U32s::from_slice(simd, texels(0)).deinterleave(U32s::from_slice(simd, texels(1)));
-                    for (column, column_weight) in column_weights[..taps(above.x)].iter().enumerate() {
-                        let words = match column {
-                            0 => even,
-                            1 => odd,
-                            _ => even.shift_elements_left::<1>(texels(2)[0]),
-                        };
-                        mean = self.encoding.decode([words; 4]).mul_add(*row_weight * *column_weight, mean);
+                let texels = inlined!(|source: usize, row: usize| &self.words
+                    [self.layout.row_start(level - 1, sources[source], 2 * y + 1 + row)..][1..STRIDE]);
+                let pairs = inlined!(|row: usize| <[_; 2]>::from(
+                    U32s::from_slice(simd, texels(0, row))
+                        .deinterleave(U32s::from_slice(simd, texels(1, row)))
+                ));
+                let words = if let (Encoding::Bytes(space), 2, 2) =
+                    (self.encoding, taps(above.x), taps(above.y))
+                {
+                    mean_of_four(space, [pairs(0), pairs(1)])
+                } else {
+                    let (row_weights, mut mean) =
+                        (weights(simd, above.y, F32s::splat(simd, y as f32)), Vec4s::splat(simd, Vec4::ZERO));
+                    for (row, row_weight) in row_weights[..taps(above.y)].iter().enumerate() {
+                        let [even, odd] = pairs(row);
+                        for (column, column_weight) in column_weights[..taps(above.x)].iter().enumerate() {
+                            let words = match column {
+                                0 => even,
+                                1 => odd,
+                                _ => even.shift_elements_left::<1>(texels(2, row)[0]),
+                            };
+                            mean =
+                                self.encoding.decode([words; 4]).mul_add(*row_weight * *column_weight, mean);
+                        }
                     }
-                }
-                let start = self.layout.row_start(level, strip, y + 1);
-                self.encoding.encode(mean)[0].store_slice(&mut self.words[start..][1..STRIDE]);
+                    self.encoding.encode(mean)[0]
+                };
+                words.store_slice(&mut self.words[self.layout.row_start(level, strip, y + 1)..][1..STRIDE]);
             }
         }
     }

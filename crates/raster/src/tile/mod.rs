@@ -34,8 +34,10 @@ const TILE: u32 = 1 << TILE_BITS;
 /// several. A strip is drawn as a tile of which only some rows count, which keeps the picture the same.
 pub(crate) fn strip_bits(size: UVec2, threads: usize) -> u32 {
     let strips = |bits: u32| (size.x.div_ceil(TILE) * size.y.div_ceil(1 << bits)) as usize;
+    // The more threads there are, the more of them wait for the last strip.
+    let wanted = threads * threads.clamp(8, 24);
     // A bin's row must fit a byte.
-    let splits = |&bits: &u32| threads > 1 && strips(bits) < 8 * threads && size.y <= 128 << bits;
+    let splits = |&bits: &u32| threads > 1 && strips(bits) < wanted && size.y <= 128 << bits;
     (DepthPyramid::CELL_BITS + 1..=TILE_BITS)
         .rev()
         .find(|bits| !splits(bits))

@@ -63,8 +63,10 @@ impl Setup {
                 let steps = [is_reversed.select(-step_x, step_x), is_reversed.select(-step_y, step_y)];
                 self.steps[edge] = [Row::of(steps[0]), Row::of(steps[1])];
                 let mut best = I32s::splat(simd, i32::MIN);
+                let (whole, rest) = edge_function(steps, [128 - from[0], 128 - from[1]]);
                 for (sample, [x, y]) in sample_offsets(N).iter().enumerate() {
-                    let value = edge_function(steps, [*x - from[0], *y - from[1]]);
+                    let value =
+                        whole + ((rest + steps[0] * (x - 128) + steps[1] * (y - 128)) >> SUBPIXEL_BITS);
                     (self.edges[edge][sample], best) = (Row::of(value), best.max(value));
                 }
                 self.peaks[edge] = Row::of(best + (steps[0].max(0) + steps[1].max(0)) * 3);
@@ -91,20 +93,23 @@ impl Setup {
     }
 }
 
-/// An edge's function at a sample that lies `offset` subpixels from its start.
+/// An edge's function at a point that lies `offset` subpixels from its start, divided by 256, and what is left over.
 ///
 /// From one pixel to the next the true function grows by 256 times `steps`, so dividing it by 256 and
 /// rounding down keeps every sign. An edge too far away to cross the tile gets just some large value.
 #[inline(always)]
-fn edge_function<S: Simd>(steps: [I32s<S>; 2], offset: [I32s<S>; 2]) -> I32s<S> {
+fn edge_function<S: Simd>(steps: [I32s<S>; 2], offset: [I32s<S>; 2]) -> (I32s<S>, I32s<S>) {
     separately!(steps[0].token(), {
         let pixels = [(offset[0] + 128) >> SUBPIXEL_BITS, (offset[1] + 128) >> SUBPIXEL_BITS];
         let rest = steps[0] * (offset[0] - (pixels[0] << SUBPIXEL_BITS))
             + steps[1] * (offset[1] - (pixels[1] << SUBPIXEL_BITS));
         let is_top_or_left = steps[0].simd_gt(0) | (steps[0].simd_eq(0) & steps[1].simd_gt(0));
-        let rest = is_top_or_left.select(rest, rest - 1) >> SUBPIXEL_BITS;
+        let rest = is_top_or_left.select(rest, rest - 1);
         let (fits, exact, estimate) = wide_dot(steps, pixels);
-        fits.select(exact + rest, estimate.max(-1e9).min(1e9).to_int::<I32s<S>>())
+        (
+            fits.select(exact + (rest >> SUBPIXEL_BITS), estimate.max(-1e9).min(1e9).to_int::<I32s<S>>()),
+            rest & 255,
+        )
     })
 }
 

@@ -3,6 +3,7 @@
 mod anisotropy;
 mod coverage;
 mod cubes;
+mod culling;
 mod errors;
 mod fuzz;
 mod interpolation;
@@ -14,3 +15,4 @@ mod reference;
 mod sampling;
 mod sorting;
 mod targets;
+mod threads;

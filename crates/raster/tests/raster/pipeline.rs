@@ -1,4 +1,4 @@
-//! Random passes against the reference, at every vector level and on several numbers of threads.
+//! Random passes against the reference, at every vector level.
 
 use fastrand::Rng;
 use rastrum_raster::BlendFactor::*;
@@ -226,7 +226,7 @@ fn random_passes_match_the_reference_at_every_level() {
 }
 
 /// Enough overlapping triangles, small and large, for many jobs and for tiles that overflow with waiting batches.
-fn crowded_vertices(size: UVec2) -> Vec<Vertex> {
+pub fn crowded_vertices(size: UVec2) -> Vec<Vertex> {
     let mut rng = Rng::with_seed(1);
     let mut triangle = |number: usize| {
         let middle = if number.is_multiple_of(2) {
@@ -246,7 +246,7 @@ fn crowded_vertices(size: UVec2) -> Vec<Vertex> {
     (0..24_000).flat_map(&mut triangle).collect()
 }
 
-fn crowded_picture(rasterizer: &mut Rasterizer, samples: Samples) -> Canvas {
+pub fn crowded_picture(rasterizer: &mut Rasterizer, samples: Samples) -> Canvas {
     let size = uvec2(333, 211);
     let vertices = crowded_vertices(size);
     let blended = State { blend: Some(BlendState::ALPHA_BLENDING), depth_write: false, ..State::default() };
@@ -256,18 +256,6 @@ fn crowded_picture(rasterizer: &mut Rasterizer, samples: Samples) -> Canvas {
         Draw::new(Probe { holes: true, ..Probe::default() }, &vertices).range(66_000..72_000),
     ];
     render(rasterizer, size, Format::Rgba8Srgb, samples, &draws)
-}
-
-#[test]
-fn pictures_are_identical_on_1_2_and_7_threads() {
-    for samples in [Samples::One, Samples::Four] {
-        let [one, two, seven] = [1, 2, 7].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| crowded_picture(&mut Rasterizer::new(), samples))
-        });
-        assert!(one.rgba().iter().filter(|pixel| pixel[3] > 0).count() > 60_000);
-        assert!(one == two && one == seven);
-    }
 }
 
 #[test]

@@ -286,3 +286,17 @@ fn sampling_at_a_varying_gives_what_sampling_directly_does() {
         assert!(found.iter().all(|color| color.x < 0.002 && color.w == 1.0));
     });
 }
+
+#[test]
+fn srgb_texels_are_decoded_to_within_a_tenth_of_a_step() {
+    let texture = Texture::from_fn(uvec2(256, 1), ColorSpace::Srgb, |x, _| [x as u8; 4]).unwrap();
+    let inputs: Vec<_> = (0..256).map(|x| vec4((x as f32 + 0.5) / 256.0, 0.5, 0.0, 0.0)).collect();
+    for mut rasterizer in rasterizers() {
+        for (byte, color) in
+            sample_at(&mut rasterizer, Show::Level(&texture, Sampler::NEAREST), &inputs).iter().enumerate()
+        {
+            let found = color.truncate().map(linear_to_srgb).extend(color.w) * 255.0;
+            assert!(found.abs_diff_eq(Vec4::splat(byte as f32), 0.105), "{byte} is {found}");
+        }
+    }
+}

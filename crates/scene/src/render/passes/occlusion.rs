@@ -63,7 +63,7 @@ impl Renderer {
         }
         let trials = trials(list, total);
         let occluders = choose_occluders(list, &trials, total / 4);
-        if occluders.is_empty() || !is_plain(list) {
+        if occluders.is_empty() {
             return Ok(None);
         }
         cost += 2 * occluders.iter().copied().map(triangles).sum::<usize>();
@@ -88,7 +88,7 @@ impl Renderer {
             rehearsal.hides(&to_clip, center, reach, 0.0)
         };
         let hidden = trials.into_iter().enumerate().filter(is_hidden).count() * total / TRIALS;
-        Ok((hidden > cost).then(|| depth(view.size, samples)).transpose()?)
+        Ok((hidden > cost && is_plain(list)).then(|| depth(view.size, samples)).transpose()?)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Pictures against formulas and exact geometry.
 
 mod bounds;
+mod culling;
 mod environments;
 mod faces;
 mod materials;

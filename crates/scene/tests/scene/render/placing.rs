@@ -1,4 +1,4 @@
-//! Where objects land, what is culled, and what is refused.
+//! Where objects land, and what is refused.
 
 use super::*;
 
@@ -84,30 +84,6 @@ fn a_damaged_image_is_named_and_left_out_and_an_unsound_scene_is_an_error() {
     ));
     scene.materials.clear();
     assert_eq!(error(&scene, facing(1.0)), Error::MissingPart(0));
-}
-
-#[test]
-fn a_large_mesh_looks_the_same_once_it_is_culled_in_clusters() {
-    // The shell is open, so back faces that are wrongly kept or dropped would show.
-    let shell =
-        Sphere { slices: 640, stacks: 40, slice_range: Some(0..512), ..Sphere::default() }.build().unwrap();
-    let lenses = [
-        Projection::Perspective { fov_y: 0.5, near: 0.1, far: 9.0 },
-        Projection::Orthographic { height: 1.5, near: 0.1, far: 9.0 },
-    ];
-    for case in 0..16 {
-        let mut scene =
-            scene_of(shell.clone(), Material { double_sided: case & 1 == 1, ..Material::default() });
-        let scale = if case & 2 == 0 { DVec3::ONE } else { dvec3(-1.4, 0.6, 1.0) };
-        scene.objects[0].transform = DAffine3::from_rotation_y(case as f64) * DAffine3::from_scale(scale);
-        let camera =
-            Camera::look_at(dvec3(1.0, 0.7, 2.5), dvec3(0.6, 0.2, 0.0), DVec3::Y, lenses[case >> 2 & 1]);
-        let settings = Settings { edges: (case % 3 == 1).then_some([255, 0, 0]), ..sunlit(Shading::Normals) };
-        let draw = || Renderer::new().picture(&scene, &camera, &settings, uvec2(90, 70)).unwrap();
-        let first = draw();
-        assert!(first.rgba().iter().filter(|pixel| **pixel != [0, 0, 0, 255]).count() > 300);
-        assert!((0..6).all(|_| draw() == first), "case {case}");
-    }
 }
 
 #[test]
