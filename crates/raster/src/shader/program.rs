@@ -33,8 +33,8 @@ pub(crate) struct Groups {
     /// What the shader gave for the first colour target, and for each further one that the pass has.
     pub output: Channels,
     pub further_outputs: Vec<Channels>,
-    /// A bit for each fragment.
-    pub discarded: [u16; GROUPS + 1],
+    /// Not 0 for each fragment that is.
+    pub discarded: [Row; GROUPS + 1],
 }
 
 impl Default for Groups {
@@ -46,7 +46,7 @@ impl Default for Groups {
             samples: SampleCache::default(),
             output: [list; 4],
             further_outputs: Vec::new(),
-            discarded: [0; GROUPS + 1],
+            discarded: list,
         }
     }
 }
@@ -156,7 +156,7 @@ impl<Sh: Shader> Bound<'_, Sh> {
             let [red, green, blue, alpha] = &mut groups.output;
             [red[group], green[group], blue[group], alpha[group]] =
                 self.shader.fragment(&mut fragments).rows();
-            groups.discarded[group] = fragments.discarded.to_bitmask() as u16;
+            groups.discarded[group] = Row::of(fragments.discarded.to_vector());
             discarded |= fragments.discarded;
         }
         discarded.any_true()

@@ -5,7 +5,7 @@ use rastrum_math::lanes::{
     Bytes, ExtractToken, F32s, I32s, LANES, Level, Row, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden,
     U32s, Vec3s, Vec4s, dispatch,
 };
-use rastrum_math::{Vec3, inlined, separately};
+use rastrum_math::{Vec3, inlined};
 
 use super::taps::{Footprint, Taps, WHOLE};
 use super::{ColorSpace, Texture};
@@ -56,7 +56,7 @@ fn mix<S: Simd, T: Sum<S>>(
 ) {
     let add = inlined!(|sum: T, Footprint { squares, weights }: &Footprint| {
         let [upper, lower] = squares.load(simd, words);
-        sum.add(upper, weights[0].i32s(simd)).add(lower, weights[1].i32s(simd))
+        sum.add([upper[0], lower[0]], weights[0].i32s(simd)).add([upper[1], lower[1]], weights[1].i32s(simd))
     });
     for (taps, color) in taps.iter().zip(colors) {
         let finer = add(zero, &taps.finer);
@@ -96,11 +96,11 @@ trait Sum<S: Simd>: Copy {
 /// One channel of floats.
 impl<S: Simd> Sum<S> for F32s<S> {
     #[inline(always)]
-    fn add(self, [left, right]: [U32s<S>; 2], weights: I32s<S>) -> Self {
+    fn add(self, [first, second]: [U32s<S>; 2], weights: I32s<S>) -> Self {
         // Scaled first, so that the greatest floats do not overflow.
         let scaled = inlined!(|weight: I32s<S>| weight.to_float::<Self>() * (1.0 / WHOLE as f32));
         scaled(weights & 0xffff)
-            .mul_add(left.bitcast::<Self>(), scaled(weights >> 16).mul_add(right.bitcast::<Self>(), self))
+            .mul_add(first.bitcast::<Self>(), scaled(weights >> 16).mul_add(second.bitcast::<Self>(), self))
     }
 
     #[inline(always)]
@@ -112,12 +112,12 @@ impl<S: Simd> Sum<S> for F32s<S> {
 /// A shared exponent joins the texel's weight.
 impl<S: Simd> Sum<S> for Vec3s<S> {
     #[inline(always)]
-    fn add(self, [left, right]: [U32s<S>; 2], weights: I32s<S>) -> Self {
+    fn add(self, [first, second]: [U32s<S>; 2], weights: I32s<S>) -> Self {
         let add = inlined!(|texel, weight: I32s<S>, sum| {
             let (mantissas, scale) = unpack_shared_exponent(texel);
             mantissas.mul_add(scale * weight.to_float::<F32s<S>>(), sum)
         });
-        add(left, weights & 0xffff, add(right, weights >> 16, self))
+        add(first, weights & 0xffff, add(second, weights >> 16, self))
     }
 
     #[inline(always)]
@@ -132,22 +132,20 @@ struct Sums<S: Simd, const IS_SRGB: bool>([I32s<S>; 4]);
 
 impl<S: Simd, const IS_SRGB: bool> Sum<S> for Sums<S, IS_SRGB> {
     #[inline(always)]
-    fn add(self, [left, right]: [U32s<S>; 2], weights: I32s<S>) -> Self {
-        separately!(left.token(), {
-            let red_green: u16x32<S> = ((left & 0xffff) | (right << 16)).bitcast();
-            let blue_alpha: u16x32<S> = ((left >> 16) | (right & 0xffff_0000)).bitcast();
-            let weigh = inlined!(|channel: u16x32<S>| channel
-                .bitcast::<i16x32<S>>()
-                .pairwise_dot_product(weights.bitcast::<i16x32<S>>()));
-            let color = inlined!(|bytes| weigh(if IS_SRGB { decode_srgb(bytes) } else { bytes }));
-            let [red, green, blue, alpha] = self.0;
-            Self([
-                red + color(red_green & 0xff),
-                green + color(red_green >> 8),
-                blue + color(blue_alpha & 0xff),
-                alpha + weigh(blue_alpha >> 8),
-            ])
-        })
+    fn add(self, [first, second]: [U32s<S>; 2], weights: I32s<S>) -> Self {
+        let red_green: u16x32<S> = ((first & 0xffff) | (second << 16)).bitcast();
+        let blue_alpha: u16x32<S> = ((first >> 16) | (second & 0xffff_0000)).bitcast();
+        let weigh = inlined!(|channel: u16x32<S>| channel
+            .bitcast::<i16x32<S>>()
+            .pairwise_dot_product(weights.bitcast::<i16x32<S>>()));
+        let color = inlined!(|bytes| weigh(if IS_SRGB { decode_srgb(bytes) } else { bytes }));
+        let [red, green, blue, alpha] = self.0;
+        Self([
+            red + color(red_green & 0xff),
+            green + color(red_green >> 8),
+            blue + color(blue_alpha & 0xff),
+            alpha + weigh(blue_alpha >> 8),
+        ])
     }
 
     #[inline(always)]
@@ -172,7 +170,7 @@ fn decode_srgb<S: Simd>(bytes: u16x32<S>) -> u16x32<S> {
 
 /// The upper half of each product, which the compiler finds the one instruction for.
 #[inline(always)]
-fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+pub(super) fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     let mut product = *a;
     for (a, b) in product.iter_mut().zip(*b) {
         *a = ((u32::from(*a) * u32::from(b)) >> 16) as u16;

@@ -1,5 +1,6 @@
 //! The first half of sampling: which texels are read, and how much each counts.
 
+use rastrum_math::lanes::fearless_simd::u16x32;
 use rastrum_math::lanes::{
     Bytes, F32s, I32s, LaneMath, Level, Mask, Row, Simd, SimdBase, SimdFloat, SimdMask, Squares, Vec2s,
     dispatch,
@@ -8,6 +9,7 @@ use rastrum_math::{UVec2, Vec2, inlined};
 
 use super::Texture;
 use super::address::{SUBTEXEL_BITS, locate, wrap};
+use super::filter::high_product;
 use super::layout::STRIDE;
 use crate::picker::Picker;
 use crate::{FilterMode, Sampler};
@@ -52,7 +54,7 @@ impl Lookup {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footprint {
     pub squares: Squares<STRIDE>,
-    /// For the upper and the lower pair: the left one's weight in the low 16 bits, and the right one's above.
+    /// For the left and the right pair: the upper one's weight in the low 16 bits, and the lower one's above.
     pub weights: [Row; 2],
 }
 
@@ -122,16 +124,12 @@ impl Texture {
             },
         );
         let lower = (weight * lower_fraction) >> SUBTEXEL_BITS;
+        let both: u16x32<S> = ((weight - lower) | (lower << 16)).bitcast();
+        let fraction = right_fraction << (16 - SUBTEXEL_BITS);
+        let right = high_product(both, (fraction | (fraction << 16)).bitcast());
         Footprint {
             squares: Squares::new(squares, self.faces * self.layout.len),
-            weights: [pair(weight - lower, right_fraction), pair(lower, right_fraction)],
+            weights: [Row::of(both - right), Row::of(right)],
         }
     }
-}
-
-/// Two weights that add up to `weight`, of which the right one has `right_fraction`.
-#[inline(always)]
-fn pair<S: Simd>(weight: I32s<S>, right_fraction: I32s<S>) -> Row {
-    let right = (weight * right_fraction) >> SUBTEXEL_BITS;
-    Row::of((weight - right) | (right << 16))
 }

@@ -223,15 +223,18 @@ impl Batches {
                 run,
                 shapes,
                 #[inline(always)]
-                |lane, block, mut covered, depths| {
-                    let is_front = shapes.front >> lane & 1 == 1;
+                |lane, block, covered, depths| {
+                    let mut passed = [0; N];
                     for (number, sample) in surface.samples[usize::from(block)].iter_mut().enumerate() {
                         let (mask, depths) = (covered[number], depths[number]);
-                        covered[number] = if tests_late {
+                        passed[number] = if tests_late {
                             queue.hold_depth(number, depths);
-                            mask & test.may_pass(depths, &sample.depth)
+                            (mask & test.may_pass(depths, &sample.depth)).to_bitmask()
                         } else if let Some(stencil) = stencil {
-                            let values = &mut surface.stencil[usize::from(block)][number];
+                            let (is_front, values) = (
+                                shapes.front >> lane & 1 == 1,
+                                &mut surface.stencil[usize::from(block)][number],
+                            );
                             test.apply_with_stencil(
                                 stencil,
                                 is_front,
@@ -241,11 +244,11 @@ impl Batches {
                                 values,
                             )
                         } else {
-                            test.apply(mask, depths, &mut sample.depth)
-                        };
+                            test.apply(mask, depths, &mut sample.depth).to_bitmask()
+                        } as u16;
                     }
-                    if is_shaded {
-                        queue.push(simd, block, U32s::splat(simd, lane), covered, &mut batch, surface);
+                    if is_shaded && passed != [0; N] {
+                        queue.push(simd, block, U32s::splat(simd, lane), passed, &mut batch, surface);
                     }
                 },
             );
@@ -324,19 +327,19 @@ fn queue_owned<S: Simd, const N: usize>(
     batch: &mut Batch,
     surface: &mut Surface<N>,
 ) {
-    let (mut lanes, mut unshaded) = ([U32s::splat(simd, 0); N], [Mask::splat(simd, false); N]);
+    let (mut lanes, mut unshaded) = ([U32s::splat(simd, 0); N], [0; N]);
     for (number, Sample { owner, .. }) in surface.samples[usize::from(block)].iter().enumerate() {
         lanes[number] = owner.u32s(simd) ^ first_owner;
-        unshaded[number] = (lanes[number] >> 4).simd_eq(0);
+        unshaded[number] = (lanes[number] >> 4).simd_eq(0).to_bitmask() as u16;
     }
     for first in 0..N {
-        if N > 1 && !unshaded[first].any_true() {
+        if N > 1 && unshaded[first] == 0 {
             continue;
         }
-        let mut covered = [Mask::splat(simd, false); N];
+        let mut covered = [0; N];
         covered[first] = unshaded[first];
         for other in first + 1..N {
-            covered[other] = unshaded[first] & lanes[other].simd_eq(lanes[first]);
+            covered[other] = unshaded[first] & lanes[other].simd_eq(lanes[first]).to_bitmask() as u16;
             unshaded[other] &= !covered[other];
         }
         queue.push(simd, block, lanes[first], covered, batch, surface);

@@ -67,7 +67,7 @@ impl DepthTest {
         has_won
     }
 
-    /// The same, after the `stencil` test against the samples' `values`. It is out of line, so that the loops which
+    /// The same, after the `stencil` test against the samples' `values`, as bits. It is out of line, so that the loops which
     /// may call it are no slower without a stencil.
     #[inline(always)]
     pub fn apply_with_stencil<S: Simd>(
@@ -78,13 +78,13 @@ impl DepthTest {
         depth: I32s<S>,
         stored: &mut Row,
         values: &mut Row,
-    ) -> Mask<S> {
+    ) -> u64 {
         #[inline(never)]
         fn out_of_line<S: Simd>(simd: S, work: impl FnOnce() -> u64) -> u64 {
             separately!(simd, work())
         }
         let (simd, covered, depth) = (depth.token(), covered.to_bitmask(), Row::of(depth));
-        let won = out_of_line(
+        out_of_line(
             simd,
             #[inline(always)]
             || {
@@ -92,8 +92,7 @@ impl DepthTest {
                 let passed = stencil.apply(is_front, covered, self.passes(depth, stored), values);
                 self.apply(passed, depth, stored).to_bitmask()
             },
-        );
-        Mask::from_bitmask(simd, won)
+        )
     }
 
     /// The samples that may still pass once the fragments queued before them have been written.

@@ -5,8 +5,7 @@
 
 use bytemuck::cast_slice_mut;
 use rastrum_math::lanes::{
-    Bytes, F32s, I32s, LANES, LaneMath, Mask, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s,
-    compress_into,
+    Bytes, F32s, I32s, LANES, LaneMath, Row, Select, Simd, SimdBase, SimdMask, U32s, Vec4s, compress_into,
 };
 use rastrum_math::{inlined, separately};
 
@@ -95,16 +94,13 @@ impl Queue {
         simd: S,
         block: u8,
         lanes: U32s<S>,
-        covered: [Mask<S>; N],
+        covered: [u16; N],
         batch: &mut Batch,
         surface: &mut Surface<N>,
     ) {
-        let (span, mut pixels) = (&mut self.spans[self.span_count % MOST_SPANS], covered[0]);
-        for (bits, covered) in span.samples.iter_mut().zip(covered) {
-            *bits = covered.to_bitmask() as u16;
-            pixels |= covered;
-        }
-        let bits = pixels.to_bitmask() as u16;
+        let (span, bits) =
+            (&mut self.spans[self.span_count % MOST_SPANS], covered.iter().fold(0, |all, bits| all | bits));
+        span.samples[..N].copy_from_slice(&covered);
         (span.block, span.pixels) = (block, bits);
         let [x, y] = grid(simd);
         let corner = place(u32::from(block % 16) * 4, u32::from(block / 16) * 4, 0);
@@ -245,11 +241,9 @@ impl Queue {
             let state = &batch.run.draw.state;
             let (test, mut start) = (DepthTest::new(state), 0);
             for (span, depths) in self.spans[..self.span_count].iter_mut().zip(&self.depths) {
-                let mut kept = mask(simd, span.pixels);
+                let mut kept = span.pixels;
                 if any_discarded {
-                    let words = &self.groups.discarded[start / LANES..];
-                    let discarded = (u32::from(words[0]) | u32::from(words[1]) << 16) >> (start % LANES);
-                    kept = Mask::from_vector(mask(simd, !discarded as u16).to_vector().expand(kept));
+                    kept &= span.expand(simd, &self.groups.discarded, start).simd_eq(0).to_bitmask() as u16;
                 }
                 let (block, needs_alpha) =
                     (usize::from(span.block), state.alpha_to_coverage || state.sort_fragments);
@@ -260,7 +254,7 @@ impl Queue {
                 };
                 for (number, sample) in surface.samples[block].iter_mut().enumerate() {
                     let (mut covered, depths) =
-                        (mask(simd, span.samples[number]) & kept, depths[number].i32s(simd));
+                        (mask(simd, span.samples[number] & kept), depths[number].i32s(simd));
                     let old_depths = sample.depth;
                     if let Some(alpha) = alpha.filter(|_| state.alpha_to_coverage) {
                         covered &= alpha.simd_ge((number as f32 + 0.5) / N as f32);
@@ -272,14 +266,14 @@ impl Queue {
                             (batch.shapes.front >> lane & 1 == 1, &mut surface.stencil[block][number]);
                         test.apply_with_stencil(stencil, is_front, covered, depths, &mut sample.depth, values)
                     } else {
-                        test.apply(covered, depths, &mut sample.depth)
+                        test.apply(covered, depths, &mut sample.depth).to_bitmask()
                     };
                     if let Some(alpha) = alpha.filter(|_| state.sort_fragments) {
                         sample.depth = Row::of(
                             alpha.simd_ge(OPAQUE).select(sample.depth.u32s(simd), old_depths.u32s(simd)),
                         );
                     }
-                    span.samples[number] = won.to_bitmask() as u16;
+                    span.samples[number] = won as u16;
                 }
                 start += span.pixels.count_ones() as usize;
             }
