@@ -125,23 +125,31 @@ impl EncodedImage {
         decoder.set_options(decoder.options().set_strict_mode(!has_scans));
         let coefficients = u64::from(has_scans) * 6 * self.size.as_u64vec2().element_product();
         let _coefficients = allowance.memory.reserve(coefficients)?;
-        let (mut band, _room) =
-            Pixels::blank(self.size.with_y(BAND.min(self.size.y)), false, &allowance.memory)?;
+        // By bands, it would copy the coefficients of several scans over and over.
+        let height = if has_scans { self.size.y } else { BAND.min(self.size.y) };
+        let (mut band, _room) = Pixels::blank(self.size.with_y(height), false, &allowance.memory)?;
+        if has_scans {
+            return match decoder.decode_into(&mut band.bytes) {
+                Err(error) if error.to_string().contains("allocate") => {
+                    Err(DecodeError::OutOfMemory(coefficients as usize))
+                }
+                Err(error) if decoder.decoded_scanlines() < Some(height as usize) => {
+                    Err(DecodeError::damaged(error))
+                }
+                _ => take(&mut band),
+            };
+        }
         let (stride, mut session) = (3 * self.size.x as usize, decoder.scanline_output());
-        for top in (0..self.size.y).step_by(BAND as usize) {
-            band.size.y = BAND.min(self.size.y - top);
+        for top in (0..self.size.y).step_by(height as usize) {
+            band.size.y = height.min(self.size.y - top);
             band.bytes.truncate(band.size.y as usize * stride);
             let mut rest = &mut band.bytes[..];
             while !rest.is_empty() {
-                match session.read_scanlines(rest, stride) {
-                    Ok(ScanlineReadStatus::RowsProcessed { rows: rows @ 1.. }) => {
+                match session.read_scanlines(rest, stride).map_err(DecodeError::damaged)? {
+                    ScanlineReadStatus::RowsProcessed { rows: rows @ 1.. } => {
                         rest = &mut rest[rows * stride..]
                     }
-                    Ok(_) => return Err(DecodeError::damaged("it is cut off")),
-                    Err(error) if error.to_string().contains("allocate") => {
-                        return Err(DecodeError::OutOfMemory(coefficients as usize));
-                    }
-                    Err(error) => return Err(DecodeError::damaged(error)),
+                    _ => return Err(DecodeError::damaged("it is cut off")),
                 }
             }
             take(&mut band)?;

@@ -57,12 +57,12 @@ impl Mesh {
     /// If the mesh has no such triangle.
     #[inline]
     pub fn has_normals_behind(&self, nth: usize) -> bool {
-        let corner = |list: &[Vec3], offset: usize| {
-            Vec3A::from(list.get(self.index(3 * nth + offset) as usize).copied().unwrap_or(Vec3::NAN))
-        };
-        let (first, normal): (_, Vec3A) =
-            (corner(&self.positions, 0), (0..3).map(|offset| corner(&self.normals, offset)).sum());
-        let (one, other) = (corner(&self.positions, 1) - first, corner(&self.positions, 2) - first);
+        let [a, b, c] = [self.index(3 * nth), self.index(3 * nth + 1), self.index(3 * nth + 2)];
+        let at =
+            |list: &[Vec3], vertex: u32| list.get(vertex as usize).map_or(Vec3A::NAN, |&value| value.into());
+        let normal = at(&self.normals, a) + at(&self.normals, b) + at(&self.normals, c);
+        let first = at(&self.positions, a);
+        let (one, other) = (at(&self.positions, b) - first, at(&self.positions, c) - first);
         one.cross(other).dot(normal) < 0.0
             && one.normalize().cross(other.normalize()).normalize().dot(normal.normalize()) < -0.1
     }

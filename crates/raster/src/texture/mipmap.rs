@@ -13,7 +13,7 @@ use super::layout::{Layout, STRIDE};
 use crate::encoding::Encoding;
 
 /// A level is copied this many rows at a time, so that both its rows and its strips stay in cache.
-const BAND: usize = 32;
+pub(super) const BAND: usize = 32;
 
 /// Along one axis of `length` texels: how many of them one in the next level covers.
 fn taps(length: u32) -> usize {
@@ -51,8 +51,10 @@ impl Layer<'_> {
             for strip in 0..size.x.div_ceil(LANES) {
                 for y in top..size.y.min(top + BAND) {
                     let row = &texels[y * size.x..][..size.x][strip * LANES..];
-                    let stored =
-                        &mut self.words[self.layout.row_start(level, strip, first + y + 1)..][1..STRIDE];
+                    let (left, stored) = self.words[self.layout.row_start(level, strip, first + y + 1)..]
+                        [..STRIDE]
+                        .split_at_mut(1);
+                    left[0] = word(texels[y * size.x + (strip * LANES).checked_sub(1).unwrap_or(size.x - 1)]);
                     match row.first_chunk::<LANES>() {
                         Some(whole) => {
                             stored.iter_mut().zip(whole).for_each(|(stored, &texel)| *stored = word(texel))
@@ -80,7 +82,7 @@ impl Layer<'_> {
             if level >= supplied.end {
                 dispatch!(vectors, simd => self.reduce(simd, level, 0..self.layout.size(level).y as usize));
             }
-            self.repeat_texels(level);
+            self.repeat_texels(level, level < supplied.end && supplied.start == 0);
         }
     }
 
@@ -125,7 +127,8 @@ impl Layer<'_> {
         }
     }
 
-    fn repeat_texels(&mut self, level: usize) {
+    /// [`Self::fill`] has already repeated the column to the left of each strip that it filled.
+    fn repeat_texels(&mut self, level: usize, is_filled: bool) {
         let (layout, size) = (self.layout, self.layout.size(level).as_usizevec2());
         let place = |x: usize, row: usize| layout.row_start(level, x / LANES, row) + 1 + x % LANES;
         for row in 1..=size.y {
@@ -136,8 +139,10 @@ impl Layer<'_> {
                 |row| layout.row_start(level, strip, row),
                 (strip * LANES).checked_sub(1).unwrap_or(size.x - 1),
             );
-            for row in 1..=size.y {
-                self.words[start(row)] = self.words[place(left, row)];
+            if !is_filled || strip * LANES == size.x {
+                for row in 1..=size.y {
+                    self.words[start(row)] = self.words[place(left, row)];
+                }
             }
             self.words.copy_within(start(size.y)..start(size.y + 1), start(0));
             self.words.copy_within(start(1)..start(2), start(size.y + 1));

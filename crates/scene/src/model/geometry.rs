@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use rastrum_math::{Bounds, Cancel, Vec3};
 use rastrum_mesh::Mesh;
+use rayon::prelude::*;
 
 use super::seen;
 use super::tree::TriangleTree;
@@ -46,7 +47,10 @@ impl Geometry {
     fn seen(&self) -> &(Option<Vec<Vec3>>, Bounds) {
         get_or_make(&self.seen, || {
             let vertices = seen::vertices(&self.mesh, 0.0);
-            let bounds = Bounds::of_points(vertices.as_ref().unwrap_or(&self.mesh.positions).iter().copied());
+            let runs = vertices.as_ref().unwrap_or(&self.mesh.positions).par_chunks(1 << 16);
+            let bounds = runs
+                .map(|run| Bounds::of_points(run.iter().copied()))
+                .reduce(|| Bounds::EMPTY, Bounds::union);
             (vertices, bounds)
         })
     }

@@ -53,6 +53,13 @@ pub(crate) fn vertices(mesh: &Mesh, least_alpha: f32) -> Option<Vec<Vec3>> {
         let is_dense = |&vertex: &usize| mesh.colors.get(vertex).is_none_or(|color| color.w >= least_alpha);
         has_size && (is_opaque || vertices.iter().any(is_dense))
     };
+    if let (Indices::None, Topology::Triangles, (triangles, [])) =
+        (&mesh.indices, mesh.topology, positions.as_chunks())
+        && is_opaque
+        && triangles.par_chunks(1 << 14).all(|triangles| triangles.iter().all(|&triangle| has_area(triangle)))
+    {
+        return None;
+    }
     let mut is_seen = vec![false; positions.len()];
     match (&mesh.indices, mesh.topology) {
         (Indices::None, topology) => {

@@ -143,8 +143,10 @@ impl Geometry {
 
 /// Both sides of a two-sided face are lit alike, so neither its winding nor the sign of its normals may matter.
 fn turned(mesh: &Mesh) -> Option<Mesh> {
-    let triangles = (0..mesh.primitive_count()).into_par_iter().with_min_len(1 << 14);
-    (triangles.any(|nth| mesh.has_normals_behind(nth)) && mesh.validate().is_ok()).then(|| {
+    const RUN: usize = 1 << 14;
+    let count = mesh.primitive_count();
+    let runs = (0..count).into_par_iter().step_by(RUN).map(|first| first..count.min(first + RUN));
+    (runs.any(|mut run| run.any(|nth| mesh.has_normals_behind(nth))) && mesh.validate().is_ok()).then(|| {
         let mut mesh = mesh.clone();
         mesh.turn_normals_to_front();
         mesh
