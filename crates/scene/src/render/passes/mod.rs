@@ -4,6 +4,7 @@ mod alpha;
 mod behind;
 mod color;
 mod measure;
+mod occluders;
 mod occlusion;
 mod outline;
 mod picture;
