@@ -148,8 +148,10 @@ impl Plan {
             tests_late,
             has_color,
             is_ordered,
-            is_sorted: is_ordered
+            is_sorted: tests_late
                 && state.nearest_first
+                && state.keeps_nearest()
+                && (state.sort_fragments || !blends)
                 && per_instance * SORTED_AREA <= output.size.element_product().into(),
             has_stencil: state.stencil.is_some(),
         })

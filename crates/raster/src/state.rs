@@ -209,8 +209,8 @@ pub struct State {
     /// Those of all such draws in a row are sorted together, up to 64 in a pixel. They need one colour target and
     /// one of the two kinds of alpha blending, and only those that are opaque store their depth.
     pub sort_fragments: bool,
-    /// Whether the primitives of a draw that is shaded as it comes may be drawn from the nearest on, which spares
-    /// shading what they hide of each other. It suits leaves, where order decides only between equal depths.
+    /// Whether the primitives of a draw that may discard are drawn from the nearest on, which spares shading what they
+    /// hide of each other, as leaves do. It is ignored where their order would decide more than between equal depths.
     pub nearest_first: bool,
     /// Whether back faces count as a little farther than they are, so that of two faces back to back, the one that
     /// faces the eye shows.
@@ -223,6 +223,12 @@ impl State {
     /// The blend of the colour target at `location`.
     pub(crate) fn blend_of(&self, location: usize) -> Option<BlendState> {
         location.checked_sub(1).map_or(self.blend, |further| self.further_blends[further])
+    }
+
+    /// Whether the depth test alone decides what is seen, whatever the order of drawing.
+    pub(crate) fn keeps_nearest(&self) -> bool {
+        let is_forward = matches!(self.depth_compare, CompareFunction::Less | CompareFunction::LessEqual);
+        (is_forward || self.is_reversed()) && self.depth_write && self.stencil.is_none()
     }
 
     /// Whether greater depths are nearer.

@@ -95,6 +95,25 @@ fn drawing_the_nearest_first_gives_the_same_picture_for_less_shading() {
     }
 }
 
+#[test]
+fn the_order_stays_where_it_would_show() {
+    let size = uvec2(60, 40);
+    let vertices = triangles(&mut fastrand::Rng::with_seed(4), 100, size, 40.0);
+    let plain = State::default();
+    for state in [
+        counting(),
+        State { depth_write: false, ..plain },
+        State { blend: Some(BlendState::ADDITIVE), ..plain },
+        State { depth_compare: CompareFunction::Always, ..plain },
+    ] {
+        let [given, asked] = [false, true].map(|nearest_first| {
+            let draw = Draw::new(Probe { holes: true, ..Probe::default() }, &vertices);
+            floats(&mut Rasterizer::new(), size, draw.state(State { nearest_first, ..state }))
+        });
+        assert!(given == asked, "{state:?}");
+    }
+}
+
 /// Gives each eight triangles the bounds that are listed for them.
 struct Bounded<'a>(&'a [Vec4]);
 
