@@ -1,10 +1,11 @@
 //! Meshes from arrays, and their materials. Each is kept as a scene of one object.
 
-use bytemuck::{cast_slice, pod_collect_to_vec};
+use bytemuck::{Pod, cast_slice, zeroed_vec};
 use numpy::{PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use rastrum_capture::words;
 use rastrum_io::{Cause, Limit, Limits, plain_material};
+use rastrum_math::memory::prefer_huge_pages;
 use rastrum_math::{DAffine3, Vec3, Vec4, srgb_to_linear, uvec2};
 use rastrum_mesh::{Indices, Mesh, Topology};
 use rastrum_scene::{AlphaMode, Image, Material, Pixels};
@@ -32,6 +33,14 @@ fn linear([red, green, blue, alpha]: [f32; 4]) -> Vec4 {
     Vec3::from([red, green, blue].map(srgb_to_linear)).extend(alpha)
 }
 
+/// `numbers` as vectors or the like, in memory that is quick to fill and to read at random.
+fn copied<T: Pod>(numbers: &[impl Pod]) -> Vec<T> {
+    let mut copy = zeroed_vec(size_of_val(numbers) / size_of::<T>());
+    prefer_huge_pages(&mut copy);
+    copy.copy_from_slice(cast_slice(numbers));
+    copy
+}
+
 pub fn scene_of(mesh: Mesh) -> Scene {
     let mut scene = rastrum_scene::Scene::default();
     let (mesh, material) = (scene.add_mesh(mesh), scene.add_material(plain_material()));
@@ -51,15 +60,15 @@ pub fn mesh(
     smooth: bool,
 ) -> PyResult<Scene> {
     let (topology, indices) = match indices.shape()[1] {
-        3 => (Topology::Triangles, Indices::narrowed(indices.as_slice()?.into())),
-        2 => (Topology::Lines, Indices::narrowed(indices.as_slice()?.into())),
+        3 => (Topology::Triangles, Indices::narrowed(copied(indices.as_slice()?))),
+        2 => (Topology::Lines, Indices::narrowed(copied(indices.as_slice()?))),
         _ => (Topology::Points, Indices::None),
     };
     let mut mesh = Mesh {
-        normals: pod_collect_to_vec(normals.as_slice()?),
+        normals: copied(normals.as_slice()?),
         colors: cast_slice(colors.as_slice()?).iter().copied().map(linear).collect(),
-        uvs: pod_collect_to_vec(uvs.as_slice()?),
-        ..Mesh::new(topology, pod_collect_to_vec(positions.as_slice()?), indices)
+        uvs: copied(uvs.as_slice()?),
+        ..Mesh::new(topology, copied(positions.as_slice()?), indices)
     };
     run(py, |_| {
         mesh.validate().map_err(Cause::invalid)?;

@@ -38,8 +38,8 @@ pub use rasterizer::Rasterizer;
 pub use rastrum_math as math;
 pub use rastrum_math::{AddressMode, FilterMode, Sampler};
 pub use shader::{
-    CLUSTER, Field, Flat, Fragments, MAX_VARYINGS, ScalarShader, Shader, VaryingReader, VaryingWriter,
-    Varyings, Vertices, integer_output,
+    CLUSTER, Field, Flat, Fragments, GroupBounds, MAX_VARYINGS, ScalarShader, Shader, VaryingReader,
+    VaryingWriter, Varyings, Vertices, integer_output,
 };
 pub use state::{
     CompareFunction, CullMode, DepthBias, FrontFace, MAX_WIDTH, PolygonMode, Scissor, State, Topology,
@@ -60,7 +60,7 @@ pub mod prelude {
 
     pub use crate::{
         BlendState, Canvas, ColorSpace, CompareFunction, CubeTexture, CullMode, Draw, Flat, Format,
-        Fragments, Pass, Rasterizer, Sampler, Samples, ScalarShader, Shader, State, StencilState, Target,
-        Texture, Vertices, varyings,
+        Fragments, GroupBounds, Pass, Rasterizer, Sampler, Samples, ScalarShader, Shader, State,
+        StencilState, Target, Texture, Vertices, varyings,
     };
 }

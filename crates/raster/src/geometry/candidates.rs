@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use rastrum_math::glam::IVec2;
 use rastrum_math::inlined;
-use rastrum_math::lanes::{F32s, LANES, Mask, Row, Simd, SimdBase, SimdFloat, SimdMask, U32s, lane_numbers};
+use rastrum_math::lanes::{LANES, Mask, Row, Simd, SimdBase, SimdFloat, SimdMask, U32s, Vec2s, lane_numbers};
 
 use super::{SUBPIXEL_BITS, fetch, sample_offsets, set_bits};
 use crate::CLUSTER;
 use crate::plan::{Plan, PrimitiveKind, Run};
-use crate::shader::GroupBounds;
 
 /// The triangles of each of a cluster's bounds.
 const GROUP: usize = CLUSTER / LANES;
@@ -22,7 +22,7 @@ const SNAPPING: f32 = 1.5 * SUBPIXEL;
 pub(super) struct Candidates {
     numbers: [u32; 2 * CLUSTER + LANES],
     len: usize,
-    bounds: GroupBounds,
+    bounds: [[Row; 2]; 3],
 }
 
 impl Default for Candidates {
@@ -79,20 +79,20 @@ impl Candidates {
     }
 }
 
-/// A bit for each of `bounds` that may hold a sample, once corners have snapped.
+/// A bit for each of the [`GroupBounds`](crate::GroupBounds) that may hold a sample, once corners have snapped.
 #[inline(always)]
-fn holds_a_sample<S: Simd>(simd: S, plan: &Plan, [least, most]: &GroupBounds) -> u64 {
+fn holds_a_sample<S: Simd>(simd: S, plan: &Plan, [center, axis, reach]: &[[Row; 2]; 3]) -> u64 {
+    let pixels = inlined!(|[x, y]: &[Row; 2]| Vec2s::new(x.f32s(simd), y.f32s(simd)) * plan.scale.truncate());
+    let (center, axis, reach) = (pixels(center), pixels(axis), pixels(reach).abs() + SNAPPING);
+    let (extent, thickness) = (axis.abs() + reach, axis.y.abs().mul_add(reach.x, axis.x.abs() * reach.y));
     let mut misses = Mask::splat(simd, true);
-    for sample in sample_offsets(plan.samples.count()) {
-        let is_between = inlined!(|axis: usize| {
-            let offset = plan.offset[axis] - sample[axis] as f32 * SUBPIXEL;
-            let pixels =
-                inlined!(|side: &Row| -> F32s<S> { side.f32s(simd).mul_add(plan.scale[axis], offset) });
-            // The picture's y runs down.
-            let (first, last) = if axis == 0 { (&least[0], &most[0]) } else { (&most[1], &least[1]) };
-            (pixels(first) - SNAPPING).ceil().simd_gt(pixels(last) + SNAPPING)
-        });
-        misses &= is_between(0) | is_between(1);
+    for &sample in sample_offsets(plan.samples.count()) {
+        let place = center + (plan.offset.truncate() - IVec2::from(sample).as_vec2() * SUBPIXEL);
+        let gap = place - Vec2s::new(place.x.round_ties_even(), place.y.round_ties_even());
+        // Three axes may separate them from the nearest sample. Larger bounds than a pixel may hold another.
+        let is_beside = gap.x.mul_sub(axis.y, gap.y * axis.x).abs().simd_gt(thickness);
+        let is_small = extent.x.simd_lt(1.0 - gap.x.abs()) & extent.y.simd_lt(1.0 - gap.y.abs());
+        misses &= gap.x.abs().simd_gt(extent.x) | gap.y.abs().simd_gt(extent.y) | (is_beside & is_small);
     }
     (!misses).to_bitmask()
 }

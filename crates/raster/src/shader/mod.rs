@@ -12,7 +12,7 @@ use rastrum_math::lanes::{Bytes, Simd, U32s, Vec2s, Vec4s};
 
 pub use fragments::Fragments;
 pub(crate) use interpolants::{Interpolants, Plane, Weights, place};
-pub(crate) use program::{Bound, Channels, GROUPS, GroupBounds, Groups, Program};
+pub(crate) use program::{Bound, Channels, GROUPS, Groups, Program};
 pub use scalar::ScalarShader;
 pub use varyings::{Field, Flat, MAX_VARYINGS, VaryingReader, VaryingWriter, Varyings};
 pub use vertices::Vertices;
@@ -58,13 +58,24 @@ pub trait Shader: Send + Sync + Sized {
         true
     }
 
-    /// Where in the picture each eight triangles of a cluster lie: the least and the greatest x and y, divided by w.
-    /// Those between whose bounds no sample falls are skipped, which pays where triangles are far smaller than pixels.
+    /// Where in the picture each eight triangles of a cluster lie. Those whose bounds hold no sample are skipped, which
+    /// pays where triangles are far smaller than pixels.
     #[inline(always)]
-    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, instance: u32) -> Option<[Vec2s<S>; 2]> {
+    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, instance: u32) -> Option<GroupBounds<S>> {
         let _ = (simd, cluster, instance);
         None
     }
+}
+
+/// Bounds on 16 groups of triangles, in clip space's x and y divided by w. They suit thin groups at any slant.
+#[derive(Clone, Copy, Debug)]
+pub struct GroupBounds<S: Simd> {
+    /// The middle of a line segment.
+    pub center: Vec2s<S>,
+    /// From there to one of its ends.
+    pub axis: Vec2s<S>,
+    /// How far the group lies from the segment at most, along x and along y.
+    pub reach: Vec2s<S>,
 }
 
 /// What a fragment shader returns to store `values` in an [`R32Uint`](crate::Format::R32Uint) target.

@@ -8,7 +8,9 @@ use rastrum_math::lanes::{LANES, Level, Mask, Row, Simd, SimdMask, dispatch, pre
 use super::interpolants::Inputs;
 use super::sampling::SampleCache;
 use super::varyings::Table;
-use super::{Fragments, Interpolants, MAX_VARYINGS, Shader, VaryingWriter, Varyings, Vertices, Weights};
+use super::{
+    Fragments, GroupBounds, Interpolants, MAX_VARYINGS, Shader, VaryingWriter, Varyings, Vertices, Weights,
+};
 use crate::geometry::Corners;
 
 /// How many groups of 16 fragments are shaded in one call.
@@ -19,9 +21,6 @@ const CACHED: usize = 16 << 10;
 
 /// Red, green, blue and alpha, each as one long list.
 pub(crate) type Channels = [[Row; GROUPS + 1]; 4];
-
-/// The least and the greatest x and y of 16 groups of triangles.
-pub(crate) type GroupBounds = [[Row; 2]; 2];
 
 /// Fragments on their way through a shader. The spare element of a list lets 16 be loaded from anywhere in it.
 #[derive(Clone, Debug)]
@@ -55,8 +54,9 @@ impl Default for Groups {
 pub(crate) trait Program: Send + Sync {
     fn may_see(&self, cluster: usize, instance: u32) -> bool;
 
-    /// Tells whether there are any.
-    fn cluster_bounds(&self, level: Level, cluster: usize, instance: u32, bounds: &mut GroupBounds) -> bool;
+    /// The centres, axes and reaches of [`GroupBounds`], if there are any.
+    fn cluster_bounds(&self, level: Level, cluster: usize, instance: u32, bounds: &mut [[Row; 2]; 3])
+    -> bool;
 
     /// Finds the clip positions of the first `count` corners of each batch.
     fn positions(&self, level: Level, instance: u32, batches: &mut [Corners], count: usize);
@@ -78,10 +78,18 @@ impl<Sh: Shader> Program for Bound<'_, Sh> {
         self.shader.may_see(cluster, instance)
     }
 
-    fn cluster_bounds(&self, level: Level, cluster: usize, instance: u32, bounds: &mut GroupBounds) -> bool {
+    fn cluster_bounds(
+        &self,
+        level: Level,
+        cluster: usize,
+        instance: u32,
+        bounds: &mut [[Row; 2]; 3],
+    ) -> bool {
         dispatch!(level, simd => {
-            let Some([least, most]) = self.shader.cluster_bounds(simd, cluster, instance) else { return false };
-            *bounds = [[Row::of(least.x), Row::of(least.y)], [Row::of(most.x), Row::of(most.y)]];
+            let Some(GroupBounds { center, axis, reach }) = self.shader.cluster_bounds(simd, cluster, instance) else { return false };
+            for (rows, lanes) in bounds.iter_mut().zip([center, axis, reach]) {
+                *rows = [Row::of(lanes.x), Row::of(lanes.y)];
+            }
             true
         })
     }

@@ -115,7 +115,7 @@ fn the_order_stays_where_it_would_show() {
 }
 
 /// Gives each eight triangles the bounds that are listed for them.
-struct Bounded<'a>(&'a [Vec4]);
+struct Bounded<'a>(&'a [[Vec2; 3]]);
 
 impl Shader for Bounded<'_> {
     type Vertex = Vertex;
@@ -133,33 +133,35 @@ impl Shader for Bounded<'_> {
         Vec4s::splat(fragments.simd(), Vec4::ONE) * (fragments.primitive() + 1).to_float::<F32s<S>>()
     }
 
-    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, _: u32) -> Option<[Vec2s<S>; 2]> {
+    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, _: u32) -> Option<GroupBounds<S>> {
         let groups = self.0.get(16 * cluster..16 * cluster + 16)?;
-        let side = |side: usize| F32s::from_fn(simd, |lane| groups[lane][side]);
-        Some([Vec2s::new(side(0), side(1)), Vec2s::new(side(2), side(3))])
+        let lanes = |nth: usize| {
+            Vec2s::new(
+                F32s::from_fn(simd, |lane| groups[lane][nth].x),
+                F32s::from_fn(simd, |lane| groups[lane][nth].y),
+            )
+        };
+        Some(GroupBounds { center: lanes(0), axis: lanes(1), reach: lanes(2) })
     }
 }
 
 #[test]
 fn bounds_skip_triangles_only_if_they_hold_no_sample() {
     let (size, mut rng) = (uvec2(23, 17), fastrand::Rng::with_seed(5));
-    let group = |_| {
-        let middle = vec2(rng.f32(), rng.f32()) * size.as_vec2();
-        [(); 24]
-            .map(|()| vertex_at(middle + vec2(rng.f32(), rng.f32()) * 0.3, size, rng.f32(), 1.0, Vec4::ONE))
+    let mut spread = move || vec2(rng.f32(), rng.f32()) * 2.0 - 1.0;
+    let bounds: Vec<_> =
+        (0..70 * CLUSTER / 8 + 3).map(|_| [spread(), spread() * 0.07, spread().abs() * 0.01]).collect();
+    let mut corner = |&[center, axis, reach]: &[Vec2; 3]| {
+        let Vec2 { x: along, y: depth } = spread();
+        let at = center + axis * along + reach * spread().signum();
+        Vertex { position: at.extend(depth.abs()).extend(1.0), color: Vec4::ONE }
     };
-    let groups: Vec<_> = (0..70 * CLUSTER / 8 + 3).map(group).collect();
-    let bounds = groups.iter().map(|group| {
-        let corners = group.map(|vertex| vertex.position);
-        let [least, most] = [Vec4::min, Vec4::max].map(|choose| corners.into_iter().reduce(choose).unwrap());
-        vec4(least.x, least.y, most.x, most.y)
-    });
-    let bounds: Vec<_> = bounds.collect();
+    let groups: Vec<_> = bounds.iter().map(|bounds| [bounds; 24].map(&mut corner)).collect();
     for (mut rasterizer, samples) in [Samples::One, Samples::Four]
         .into_iter()
         .flat_map(|samples| rasterizers().into_iter().map(move |it| (it, samples)))
     {
-        let mut picture = |bounds: &[Vec4]| {
+        let mut picture = |bounds: &[[Vec2; 3]]| {
             render(
                 &mut rasterizer,
                 size,
@@ -168,8 +170,8 @@ fn bounds_skip_triangles_only_if_they_hold_no_sample() {
                 &[Draw::new(Bounded(bounds), groups.as_flattened())],
             )
         };
-        let (all, corners) = (picture(&[]), vec![Vec4::NEG_ONE; bounds.len()]);
-        assert!(picture(&bounds) == all && picture(&vec![Vec4::NAN; bounds.len()]) == all);
+        let (all, corners) = (picture(&[]), vec![[Vec2::NEG_ONE, Vec2::ZERO, Vec2::ZERO]; bounds.len()]);
+        assert!(picture(&bounds) == all && picture(&vec![[Vec2::NAN; 3]; bounds.len()]) == all);
         // A pixel's corner holds no sample, so these false bounds lose triangles.
         assert!(picture(&corners) != all);
     }

@@ -68,7 +68,7 @@ impl Shader for Prober<'_> {
     }
 
     #[inline(always)]
-    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, _: u32) -> Option<[Vec2s<S>; 2]> {
+    fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize, _: u32) -> Option<GroupBounds<S>> {
         self.surface.cluster_bounds(simd, cluster)
     }
 

@@ -54,7 +54,7 @@ impl<'a> Surface<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize) -> Option<[Vec2s<S>; 2]> {
+    pub(super) fn cluster_bounds<S: Simd>(&self, simd: S, cluster: usize) -> Option<GroupBounds<S>> {
         self.culler.as_ref()?.bounds(simd, &self.to_clip, cluster)
     }
 

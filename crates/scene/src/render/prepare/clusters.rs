@@ -1,5 +1,8 @@
 //! Bounds and facings of runs of a mesh's triangles, by which whole runs are culled.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use rastrum_math::glam::Vec3A;
 use rastrum_mesh::Mesh;
 use rastrum_raster::prelude::*;
@@ -7,17 +10,20 @@ use rastrum_raster::{CLUSTER, DepthPyramid};
 use rayon::prelude::*;
 
 use super::groups::Groups;
+use crate::once::get_or_make;
 
 /// Widens each cone by about two degrees, since snapping can turn over a triangle that is seen nearly edge on.
 const CONE_MARGIN: f32 = 0.035;
-/// If they reach farther than this many pixels, nearly all groups of triangles hold a sample.
-const FINE_REACH: f32 = 0.9;
+/// Where triangles have more pixels than this each, nearly all groups of them hold a sample.
+const FINE_AREA: f32 = 0.3;
 
 /// What is known of each [`CLUSTER`] triangles of a mesh.
 #[derive(Debug)]
 pub(crate) struct Clusters {
     wholes: Vec<Cluster>,
-    groups: Vec<Groups>,
+    /// They take twice as long to make, so that waits until a frame has wanted them.
+    groups: OnceLock<Vec<Groups>>,
+    wants_groups: AtomicBool,
 }
 
 /// A bounding sphere and box with one centre, and a cone around the normals.
@@ -25,7 +31,7 @@ pub(crate) struct Clusters {
 struct Cluster {
     /// From the mesh's anchor, with the radius in w.
     sphere: Vec4,
-    /// Half of the box's size, with the mean reach of the groups in w.
+    /// Half of the box's size, with the root of a triangle's mean area in w.
     reach: Vec4,
     /// The cone's unit axis, with the sine of its half angle in w. That is above 1 if no cone holds the normals.
     cone: Vec4,
@@ -34,29 +40,54 @@ struct Cluster {
 impl Clusters {
     /// Those of `mesh`'s triangles, measured from `anchor`.
     pub fn of_mesh(mesh: &Mesh, anchor: Vec3A) -> Self {
-        let corner = |nth| {
-            mesh.positions.get(mesh.index(nth) as usize).map_or(Vec3A::NAN, |&at| Vec3A::from(at) - anchor)
+        let wholes = map_clusters(mesh, anchor, |_, triangles| Cluster::around(triangles));
+        Self { wholes, groups: OnceLock::new(), wants_groups: false.into() }
+    }
+
+    /// Makes the groups, if they are wanted. The arguments are as for [`Self::of_mesh`].
+    pub fn refine(&self, mesh: &Mesh, anchor: Vec3A) {
+        let groups = |nth: usize, triangles: &[[Vec3A; 3]]| {
+            Groups::new(
+                triangles,
+                Vec3A::from_vec4(self.wholes[nth].sphere),
+                Vec3A::from_vec4(self.wholes[nth].cone),
+            )
         };
-        let firsts = (0..mesh.primitive_count()).into_par_iter().step_by(CLUSTER);
-        let cluster = |triangles: &mut Vec<_>, first: usize| {
-            triangles.clear();
-            let numbers = first..mesh.primitive_count().min(first + CLUSTER);
-            triangles.extend(
-                numbers.map(|number| [corner(3 * number), corner(3 * number + 1), corner(3 * number + 2)]),
-            );
-            Cluster::around(triangles)
-        };
-        let (wholes, groups) = firsts.with_min_len(64).map_init(Vec::new, cluster).unzip();
-        Self { wholes, groups }
+        if self.wants_groups.load(Relaxed) {
+            get_or_make(&self.groups, || map_clusters(mesh, anchor, groups));
+        }
     }
 }
 
+/// What `make` gives for each cluster's number and triangles. A corner that the mesh lacks is not a number.
+fn map_clusters<T: Send>(
+    mesh: &Mesh,
+    anchor: Vec3A,
+    make: impl Fn(usize, &[[Vec3A; 3]]) -> T + Sync,
+) -> Vec<T> {
+    let corner =
+        |nth| mesh.positions.get(mesh.index(nth) as usize).map_or(Vec3A::NAN, |&at| Vec3A::from(at) - anchor);
+    let cluster = |triangles: &mut Vec<_>, nth: usize| {
+        triangles.clear();
+        let numbers = nth * CLUSTER..mesh.primitive_count().min((nth + 1) * CLUSTER);
+        triangles.extend(
+            numbers.map(|number| [corner(3 * number), corner(3 * number + 1), corner(3 * number + 2)]),
+        );
+        make(nth, triangles)
+    };
+    (0..mesh.primitive_count().div_ceil(CLUSTER))
+        .into_par_iter()
+        .with_min_len(64)
+        .map_init(Vec::new, cluster)
+        .collect()
+}
+
 impl Cluster {
-    fn around(triangles: &[[Vec3A; 3]]) -> (Self, Groups) {
+    fn around(triangles: &[[Vec3A; 3]]) -> Self {
         let corners = triangles.as_flattened();
         if !corners.iter().all(|corner| corner.is_finite()) {
             // Never culled, so that the rasterizer still meets a bad index and reports it.
-            return (Self { sphere: Vec4::NAN, reach: Vec4::NAN, cone: Vec4::NAN }, Groups::default());
+            return Self { sphere: Vec4::NAN, reach: Vec4::NAN, cone: Vec4::NAN };
         }
         let (min, max) =
             corners.iter().fold((corners[0], corners[0]), |(min, max), &at| (min.min(at), max.max(at)));
@@ -64,15 +95,16 @@ impl Cluster {
         let radius = corners.iter().map(|corner| corner.distance_squared(center)).fold(0.0, f32::max).sqrt();
         // In units of the cluster's size, so that the products fit a float. A triangle without area is never drawn.
         let crossings = triangles.iter().map(|&[a, b, c]| ((b - a) / radius).cross((c - a) / radius));
+        let area = crossings.clone().map(Vec3A::length).sum::<f32>() / (2 * triangles.len()) as f32;
         let normals = crossings.filter(|normal| *normal != Vec3A::ZERO).map(Vec3A::normalize_or_zero);
         let axis = normals.clone().sum::<Vec3A>().normalize_or_zero();
         let cosine = normals.map(|normal| normal.dot(axis)).fold(1.0, f32::min);
         let sine = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() } else { 1.0 };
         // The slack covers the rounding of the tests.
-        let (slack, groups) = (1e-5 * center.abs().max_element(), Groups::new(triangles, center, axis));
+        let slack = 1e-5 * center.abs().max_element();
         let (sphere, reach) =
-            (center.extend(radius + slack), (max - center + slack).extend(groups.mean_reach()));
-        (Self { sphere, reach, cone: axis.extend(sine + CONE_MARGIN) }, groups)
+            (center.extend(radius + slack), (max - center + slack).extend(area.sqrt() * radius));
+        Self { sphere, reach, cone: axis.extend(sine + CONE_MARGIN) }
     }
 }
 
@@ -132,14 +164,18 @@ impl<'a> Culler<'a> {
 
     /// As [`Shader::cluster_bounds`].
     #[inline(always)]
-    pub fn bounds<S: Simd>(&self, simd: S, to_clip: &Mat4, cluster: usize) -> Option<[Vec2s<S>; 2]> {
+    pub fn bounds<S: Simd>(&self, simd: S, to_clip: &Mat4, cluster: usize) -> Option<GroupBounds<S>> {
         let Cluster { sphere, reach, .. } = self.clusters.wholes.get(cluster)?;
         // The groups' boxes lie within a few radii of the cluster's centre.
         let least_w = to_clip.row(3).dot(sphere.with_w(1.0)) - 4.0 * sphere.w * self.w_slope;
-        if reach.w * self.pixels < FINE_REACH * least_w {
-            Some(self.clusters.groups[cluster].project(simd, to_clip))
-        } else {
-            None
-        }
+        (reach.w * self.pixels < FINE_AREA.sqrt() * least_w).then_some(())?;
+        let Some(groups) = self.clusters.groups.get() else {
+            if !self.clusters.wants_groups.load(Relaxed) {
+                self.clusters.wants_groups.store(true, Relaxed);
+            }
+            return None;
+        };
+        groups.get(cluster + 4).inspect(|later| later.prefetch());
+        Some(groups[cluster].project(simd, to_clip))
     }
 }

@@ -57,7 +57,8 @@ impl Geometry {
     pub(in crate::render) fn count_frame(&self) {
         let Some(prepared) = self.clustered() else { return };
         if prepared.frames.fetch_add(1, Relaxed) >= FRAMES_WITHOUT_CLUSTERS {
-            get_or_make(&prepared.clusters, || Clusters::of_mesh(self.mesh(), self.anchor().as_vec3a()));
+            let (mesh, anchor) = (self.mesh(), self.anchor().as_vec3a());
+            get_or_make(&prepared.clusters, || Clusters::of_mesh(mesh, anchor)).refine(mesh, anchor);
         }
     }
 

@@ -46,7 +46,7 @@ fn a_mesh_that_is_far_finer_than_the_pixels_looks_the_same_once_its_groups_are_c
         let faces = || Renderer::new().measure(&scene, &camera, &settings, SIZE, Channel::Faces).unwrap();
         let first = (picture(&scene, &camera, &settings), faces());
         assert!(first.1.words().iter().filter(|&&face| face > 0).count() > 100);
-        assert!((0..3).all(|_| (picture(&scene, &camera, &settings), faces()) == first), "case {case}");
+        assert!((0..4).all(|_| (picture(&scene, &camera, &settings), faces()) == first), "case {case}");
     }
 }
 
