@@ -72,7 +72,7 @@ fn frames(Workload { scene, settings, size, cameras, .. }: &Workload, waking: Wa
     for camera in cameras {
         let mut draw = || renderer.render(scene, camera, settings, canvas.target()).unwrap();
         let (mut measured, mut recorded) = ([Duration::MAX; 2], CORES.map(|_| Vec::new()));
-        for _round in 0..5 {
+        for _round in 0..8 {
             for (pool, best) in pools.iter().zip(&mut measured) {
                 // The first of each pair moves the scene into the caches of these threads.
                 *best = pool.install(|| timed(&mut draw).min(timed(&mut draw))).min(*best);

@@ -40,7 +40,7 @@ pub(crate) fn read(file: &[u8], budget: &mut Budget, warnings: &mut Warnings) ->
     if chunks.iter().any(|chunk| !chunk.colors.is_empty()) {
         budget.spend(Limit::MeshBytes, 16 * positions)?;
         lists.colors = join_colors(&mut chunks, &census, total[0])?;
-    } else if let Some(start) = memmem::find(text, POLYPAINT) {
+    } else if let Some(start) = find_polypaint(text, &census) {
         budget.spend(Limit::MeshBytes, 16 * positions)?;
         lists.colors = polypaint(&text[start..], total[0])?;
     }
@@ -87,6 +87,12 @@ fn join_colors(chunks: &mut [Chunk], census: &[Census], vertices: usize) -> Resu
     color::decode(&mut colors, None);
     colors.iter_mut().zip(absent).filter(|(_, absent)| *absent).for_each(|(color, _)| *color = Vec4::ONE);
     Ok(colors)
+}
+
+fn find_polypaint(text: &[u8], census: &[Census]) -> Option<usize> {
+    let find =
+        |Census { range, .. }: &Census| Some(range.start + memmem::find(&text[range.clone()], POLYPAINT)?);
+    map_blocks(census, find).into_iter().flatten().next()
 }
 
 /// A linear colour for every vertex, from the comments in `text`: white for those that have none.
