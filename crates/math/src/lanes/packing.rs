@@ -9,6 +9,9 @@ use super::{LANES, Mask, Simd, SimdBase, SimdMask, U32s};
 #[inline(always)]
 pub fn compress_into<S: Simd>(values: U32s<S>, bits: u16, list: &mut [u32]) {
     let (simd, list) = (super::ExtractToken::token(&values), &mut list[..LANES]);
+    if is_whole::<S>(bits) {
+        return values.store_slice(list);
+    }
     #[cfg(target_arch = "x86_64")]
     if const { S::u32s::LEN == 8 }
         && let Some(avx2) = simd.level().as_avx2()
@@ -29,6 +32,9 @@ pub fn compress_into<S: Simd>(values: U32s<S>, bits: u16, list: &mut [u32]) {
 #[inline(always)]
 pub fn expand_from<S: Simd>(simd: S, list: &[u32], bits: u16) -> U32s<S> {
     let list = &list[..LANES];
+    if is_whole::<S>(bits) {
+        return U32s::from_slice(simd, list);
+    }
     #[cfg(target_arch = "x86_64")]
     if const { S::u32s::LEN == 8 }
         && let Some(avx2) = simd.level().as_avx2()
@@ -40,9 +46,13 @@ pub fn expand_from<S: Simd>(simd: S, list: &[u32], bits: u16) -> U32s<S> {
         });
         return U32s::load_array(simd, bytemuck::cast([half(0, low), half(low.count_ones() as usize, high)]));
     }
-    let words = U32s::from_slice(simd, list);
-    let is_cheap = S::u32s::LEN == LANES;
-    if !is_cheap && bits == u16::MAX { words } else { words.expand(Mask::from_bitmask(simd, bits.into())) }
+    U32s::from_slice(simd, list).expand(Mask::from_bitmask(simd, bits.into()))
+}
+
+/// Whether all lanes are chosen, at a level where a branch costs less than moving them.
+#[inline(always)]
+fn is_whole<S: Simd>(bits: u16) -> bool {
+    S::u32s::LEN < LANES && bits == u16::MAX
 }
 
 #[cfg(target_arch = "x86_64")]
