@@ -43,7 +43,9 @@ def compare(name: str, mesh: rastrum.Mesh) -> None:
         sys.exit(f"{name}: the depths differ")
     times = [[[seconds(draw, view) for view in range(6)] for draw in draws] for _ in range(ROUNDS)]
     ours, theirs = 1000 * np.min(times, axis=0).mean(axis=1)
-    print(f"{name} of {len(thing.faces):,} triangles: {ours:.1f} ms, Embree {theirs:.1f} ({theirs / ours:.2f}x)")
+    print(
+        f"{name} of {len(thing.faces):,} triangles: {ours:.1f} ms, Embree {theirs:.1f} ({theirs / ours:.2f}x)"
+    )
 
 
 if __name__ == "__main__":
