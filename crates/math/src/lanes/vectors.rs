@@ -137,11 +137,11 @@ macro_rules! vector {
                 self.dot(self).sqrt()
             }
 
-            /// One over the length, which is finite even for zeros.
+            /// One over the length, which is finite even for zeros, and where the square overflows.
             #[inline(always)]
             pub fn inverse_length(self) -> F32s<S> {
                 // This way the division need not wait for the root.
-                let square = self.dot(self).max(f32::MIN_POSITIVE);
+                let square = self.dot(self).max(f32::MIN_POSITIVE).min(f32::MAX);
                 square.sqrt() * square.recip()
             }
 

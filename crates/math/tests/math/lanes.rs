@@ -175,3 +175,14 @@ fn chosen_lanes_go_to_a_list_and_come_back() {
     }
     at_each_level!(test);
 }
+
+#[test]
+fn a_vector_of_any_finite_length_is_finite_once_normalised() {
+    fn test<S: Simd>(simd: S) {
+        for length in [0.0, 1e-30, 1.0, 1e19, 1e30, f32::MAX] {
+            let found = Vec3s::splat(simd, Vec3::Y * length).normalize().lane(0);
+            assert!(found.is_finite() && found.with_y(0.0) == Vec3::ZERO, "{length} gives {found}");
+        }
+    }
+    at_each_level!(test);
+}
