@@ -133,7 +133,6 @@ impl Plan {
         }
         let tests_late = draw.may_discard || state.alpha_to_coverage || state.sort_fragments;
         let has_color = state.color_write && !output.formats.is_empty();
-        let is_ordered = tests_late || state.stencil.is_some() || (has_color && blends);
         let half = vec2(viewport.width, viewport.height) / 2.0;
         Ok(Self {
             count: count as u32,
@@ -147,7 +146,7 @@ impl Plan {
             samples: output.samples,
             tests_late,
             has_color,
-            is_ordered,
+            is_ordered: tests_late || state.stencil.is_some() || (has_color && blends),
             is_sorted: tests_late
                 && state.nearest_first
                 && state.keeps_nearest()

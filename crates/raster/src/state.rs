@@ -232,7 +232,7 @@ impl State {
     }
 
     /// Whether greater depths are nearer.
-    pub(crate) fn is_reversed(&self) -> bool {
+    pub fn is_reversed(&self) -> bool {
         matches!(self.depth_compare, CompareFunction::Greater | CompareFunction::GreaterEqual)
     }
 

@@ -16,7 +16,7 @@ use crate::counters::Stopwatch;
 /// microseconds, which is what waking from a sleep costs.
 const POLLS: usize = 4000;
 /// With fewer small items than this to a task, handing it to another thread costs more than it saves.
-const PER_TASK: usize = 256;
+pub const PER_TASK: usize = 256;
 
 /// Tasks that are yet to be done, and the index of the first.
 type TaskRange<'a, T> = (usize, &'a mut [T]);

@@ -7,7 +7,7 @@ use rastrum_math::{Cancel, UVec2, inlined};
 
 use super::candidates::Candidates;
 use super::{Assembler, Projected, Source};
-use crate::plan::{PrimitiveKind, Schedule};
+use crate::plan::{PrimitiveKind, Run, Schedule};
 use crate::tile::TILE_BITS;
 use crate::{Error, Samples};
 
@@ -170,29 +170,35 @@ impl Binner {
         Range { start: mut first, end }: Range<u32>,
     ) -> Result<(), Error> {
         let (mut run, mut next_check) = (schedule.run_of(first, 0), first);
-        let mut numbers = first..first;
         self.candidates.clear();
-        loop {
-            let count = self.candidates.advance(simd, &run, &mut numbers);
-            if count == 0 {
-                if first == end {
-                    return Ok(());
+        while first < end {
+            if first >= next_check {
+                next_check = first.saturating_add(BETWEEN_CHECKS);
+                if cancel.is_cancelled() {
+                    return Err(Error::Cancelled);
                 }
-                if first >= next_check {
-                    next_check = first.saturating_add(BETWEEN_CHECKS);
-                    if cancel.is_cancelled() {
-                        return Err(Error::Cancelled);
-                    }
-                }
-                if first == run.end {
-                    run = schedule.run_of(first, run.index);
-                }
-                // The pieces of a run end where clusters do.
-                let piece = BETWEEN_CHECKS - (first - run.start) % BETWEEN_CHECKS;
-                numbers = first..run.end.min(end).min(first.saturating_add(piece));
-                first = numbers.end;
-                continue;
             }
+            if first == run.end {
+                run = schedule.run_of(first, run.index);
+            }
+            // The pieces of a run end where clusters do.
+            let piece = BETWEEN_CHECKS - (first - run.start) % BETWEEN_CHECKS;
+            let piece_end = run.end.min(end).min(first.saturating_add(piece));
+            self.collect_from_run(simd, &run, first..piece_end, schedule.strip_bits)?;
+            first = piece_end;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn collect_from_run<S: Simd>(
+        &mut self,
+        simd: S,
+        run: &Run,
+        mut numbers: Range<u32>,
+        strip_bits: u32,
+    ) -> Result<(), Error> {
+        while let count @ 1.. = self.candidates.advance(simd, run, &mut numbers) {
             let lanes = inlined!(|offset: usize| self.candidates.lanes(simd, offset));
             let note = inlined!(|shapes: &Projected<S>, source: &Source, is_clipped: bool| {
                 let mut bits = shapes.live;
@@ -207,7 +213,7 @@ impl Binner {
                 let known = self.numbers.len();
                 for (list, values) in [
                     (&mut self.numbers, source.number.u32s(simd) + run.start),
-                    (&mut self.extents, Extent::of_shapes(shapes, schedule.strip_bits)),
+                    (&mut self.extents, Extent::of_shapes(shapes, strip_bits)),
                 ] {
                     list.extend([0; LANES]);
                     compress_into(values, bits, &mut list[known..]);
@@ -217,8 +223,9 @@ impl Binner {
                     join_pieces(&mut self.numbers, &mut self.extents, known);
                 }
             });
-            self.assembler.assemble(simd, &run, count, lanes, run.plan.rect, note)?;
+            self.assembler.assemble(simd, run, count, lanes, run.plan.rect, note)?;
         }
+        Ok(())
     }
 }
 

@@ -13,7 +13,7 @@ use super::layout::{Layout, STRIDE};
 use crate::encoding::Encoding;
 
 /// A level is copied this many rows at a time, so that both its rows and its strips stay in cache.
-pub(super) const BAND: usize = 32;
+const BAND: usize = 32;
 
 /// Along one axis of `length` texels: how many of them one in the next level covers.
 fn taps(length: u32) -> usize {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use rastrum_math::lanes::{F32s, Level, Mask, Row, Simd, SimdBase, SimdMask, U32s, Vec4s};
+use rastrum_math::lanes::{F32s, Mask, Row, Simd, SimdBase, SimdMask, U32s, Vec4s};
 use rastrum_math::{Cancel, UVec2, Vec4, separately, uvec2};
 
 use super::TILE;
@@ -30,11 +30,8 @@ pub(super) struct Color<'a> {
 pub(crate) struct Frame<'a> {
     pub(super) schedule: Schedule<'a>,
     pub(super) bins: &'a [Bins],
-    pub(super) level: Level,
     pub(super) samples: Samples,
     size: UVec2,
-    /// The power of two that is a tile's height.
-    strip_bits: u32,
     pub(super) colors: Vec<Color<'a>>,
     depth: Option<Attachment<'a>>,
     stencil: Option<Attachment<'a>>,
@@ -58,8 +55,8 @@ impl<'a> Frame<'a> {
         is_counting: bool,
         failure: &'a OnceLock<Error>,
     ) -> Self {
-        let (mut planes, Schedule { level, strip_bits, .. }) = (0..0, schedule);
-        let attach = |target| Attachment::new(target, strip_bits);
+        let mut planes = 0..0;
+        let attach = |target| Attachment::new(target, schedule.strip_bits);
         let colors = pass.colors.into_iter().map(|ColorAttachment { target, clear, resolve }| {
             let encoding = Encoding::of(target.format);
             planes = planes.end..planes.end + encoding.words();
@@ -69,7 +66,6 @@ impl<'a> Frame<'a> {
         Self {
             schedule,
             bins,
-            level,
             samples,
             size: pass.size,
             colors: colors.collect(),
@@ -77,7 +73,6 @@ impl<'a> Frame<'a> {
             depth: pass.depth.map(attach),
             stencil: pass.stencil.map(attach),
             pyramid: pass.pyramid,
-            strip_bits,
             clear_depth: pass.clear_depth.map(|depth| if depth > 0.0 { depth.min(1.0) } else { 0.0 }),
             clear_stencil: pass.clear_stencil,
             is_counting,
@@ -102,7 +97,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn tile_count(&self) -> usize {
-        (self.size.x.div_ceil(TILE) * self.size.y.div_ceil(1 << self.strip_bits)) as usize
+        (self.size.x.div_ceil(TILE) * self.size.y.div_ceil(1 << self.schedule.strip_bits)) as usize
     }
 
     /// The column and row of the tile at `index`.
@@ -112,7 +107,7 @@ impl<'a> Frame<'a> {
     }
 
     pub(super) fn tile_rect(&self, tile: UVec2) -> Rect {
-        let size = uvec2(TILE, 1 << self.strip_bits);
+        let size = uvec2(TILE, 1 << self.schedule.strip_bits);
         Rect { first: (tile * size).as_ivec2(), last: ((tile + 1) * size).min(self.size).as_ivec2() - 1 }
     }
 

@@ -69,11 +69,15 @@ impl TileRenderer {
         match frame.samples {
             _ if self.numbers.is_empty() && frame.can_skip_tiles() => {
                 let mut stopwatch = stopwatch;
-                dispatch!(frame.level, simd => frame.clear(simd, rect));
+                dispatch!(frame.schedule.level, simd => frame.clear(simd, rect));
                 self.batches.counters().storing += stopwatch.lap();
             }
-            Samples::One => dispatch!(frame.level, simd => self.render_at::<_, 1>(simd, frame, rect)),
-            Samples::Four => dispatch!(frame.level, simd => self.render_at::<_, 4>(simd, frame, rect)),
+            Samples::One => {
+                dispatch!(frame.schedule.level, simd => self.render_at::<_, 1>(simd, frame, rect))
+            }
+            Samples::Four => {
+                dispatch!(frame.schedule.level, simd => self.render_at::<_, 4>(simd, frame, rect))
+            }
         }
         self.batches.counters().total += stopwatch.lap();
     }

@@ -11,9 +11,6 @@ use super::view::View;
 use super::{DrawPart, Error, Settings, Shading, check_time};
 use crate::{Part, Scene};
 
-/// With fewer objects than this to a task, handing it to another thread costs more than it saves.
-pub(super) const PER_TASK: usize = 256;
-
 /// Where in a frame a draw of your own goes. In each, it shares the frame's depth, stencil values and samples.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -140,7 +137,7 @@ impl<'a> DrawList<'a> {
         if let Some(index) = scene.objects.iter().position(|object| !object.parts.iter().all(is_whole)) {
             return Err(Error::MissingPart(index));
         }
-        scene.geometries.par_iter().with_min_len(PER_TASK).for_each(|geometry| geometry.count_frame());
+        scene.geometries.par_iter().with_min_len(tasks::PER_TASK).for_each(|geometry| geometry.count_frame());
         let first = self.materials.len();
         self.materials.extend(BoundMaterial::of_scene(
             scene,

@@ -5,10 +5,10 @@ use rastrum_raster::{
     BlendComponent, BlendFactor, BlendState, Canvas, CullMode, Draw, Format, Pass, State, Viewport,
 };
 
-use super::color::{Item, Painter, stock_draw};
+use super::color::{Item, Painter, depth_draw, stock_draw};
 use super::occlusion::Unhidden;
-use crate::render::materials::{Backdrop, Behind, Classic, Pbr, Stage, Surface};
-use crate::{DrawList, DrawPart, Error, Phase, Renderer, Shading};
+use crate::render::materials::{Backdrop, Behind, Pbr, Stage, Surface};
+use crate::{DrawList, DrawPart, Error, Phase, Renderer};
 
 /// Around the glass, this much of the picture's height is drawn too, since glass bends and blurs.
 const MARGIN: f64 = 0.08;
@@ -43,11 +43,7 @@ impl Renderer {
         let mut depth = Canvas::new(size, Format::R32Float)?;
         let nearest = glass.iter().map(|part| {
             let (surface, state) = painter.part(part);
-            let classic = Classic {
-                surface: Surface { shading: Shading::Unlit, ..surface },
-                light: Default::default(),
-            };
-            stock_draw(classic, surface.mesh, State { depth_write: true, ..plain(state) })
+            depth_draw(surface, State { depth_write: true, ..plain(state) })
         });
         self.rasterizer.render(
             Pass::depth_only(depth.target()).clear_depth(0.0).cancel(&self.allowance.cancel),

@@ -80,7 +80,7 @@ impl<'a> Painter<'a> {
     ) -> Result<(), Error> {
         // What was traced need only hide the rest.
         let is_done = self.is_traced
-            && !self.has_lines()
+            && !has_lines(self.list.settings)
             && self.list.own_draws.is_empty()
             && self.list.parts.iter().all(|part| self.list.is_traced(part));
         let mut steps = Vec::from_iter(backdrop.map(|draw| (Item::Own(draw, Phase::Opaque), None)));
@@ -124,10 +124,6 @@ impl<'a> Painter<'a> {
         }));
         items.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         items.into_iter().map(|(.., item)| item).collect()
-    }
-
-    fn has_lines(&self) -> bool {
-        self.edges.is_some() || self.outline.is_some()
     }
 
     /// For each draw of `item`: what it culls, if that is not as its state says.
@@ -207,7 +203,7 @@ impl<'a> Painter<'a> {
 /// depth test.
 pub(super) fn biased_state(part: &DrawPart, settings: &Settings) -> State {
     let mut state = part.state;
-    if settings.edges.or(settings.outline).is_some() && takes_lines(part) {
+    if has_lines(settings) && takes_lines(part) {
         // Behind its silhouette, a round surface has risen twice as far as its slope says.
         let reach = if settings.outline.is_some() { state.line_width } else { state.line_width / 2.0 };
         state.depth_bias = DepthBias { constant: 16.0, slope_scale: reach + 0.5, clamp: 0.0 };
@@ -215,8 +211,18 @@ pub(super) fn biased_state(part: &DrawPart, settings: &Settings) -> State {
     state
 }
 
+fn has_lines(settings: &Settings) -> bool {
+    settings.edges.or(settings.outline).is_some()
+}
+
 fn takes_lines(part: &DrawPart) -> bool {
     part.has_faces() && part.object().is_some()
+}
+
+/// A draw for a pass that keeps only depth. The plainest shader serves, as it still cuts a mask's holes.
+pub(super) fn depth_draw(surface: Surface<'_>, state: State) -> Draw<'_> {
+    let shader = Classic { surface: Surface { shading: Shading::Unlit, ..surface }, light: Vec3::ZERO };
+    stock_draw(shader, surface.mesh, state)
 }
 
 /// A draw with one of the stock shaders, which project to reversed depth themselves.

@@ -1,13 +1,12 @@
 //! Leaves out what lies behind large, solid parts: those are drawn first, for their depth alone.
 
-use rastrum_math::Vec3;
-use rastrum_raster::{CompareFunction, DepthPyramid, Pass, Samples, State, tasks};
+use rastrum_raster::{DepthPyramid, Pass, Samples, State, tasks};
 use rayon::prelude::*;
 
-use super::color::{biased_state, stock_draw};
+use super::color::{biased_state, depth_draw};
 use super::occluders::Occluders;
-use crate::render::materials::{Classic, Surface};
-use crate::{DrawList, DrawPart, Error, Renderer, Shading};
+use crate::render::materials::Surface;
+use crate::{DrawList, DrawPart, Error, Renderer};
 
 /// Whether the pass will pay is tried first in a picture that is this many times smaller.
 const REHEARSAL_STEP: u32 = 4;
@@ -56,9 +55,7 @@ impl Renderer {
         let view = &list.view;
         let draw = |part| {
             let surface = view.surface(part, &list.materials[part.bound], part.culls_back());
-            let shader =
-                Classic { surface: Surface { shading: Shading::Unlit, ..surface }, light: Vec3::ZERO };
-            stock_draw(shader, surface.mesh, biased_state(part, list.settings))
+            depth_draw(surface, biased_state(part, list.settings))
         };
         let draws = Vec::from_iter(parts.into_iter().map(draw));
         let mut depth = |size, samples| {
@@ -80,10 +77,7 @@ fn is_plain(list: &DrawList) -> bool {
         let material = &list.materials[part.bound];
         !material.is_glass() && part.has_stock_state(material, list.settings)
     };
-    let keeps_nearest = |state: &State| {
-        !state.depth_write
-            || matches!(state.depth_compare, CompareFunction::Greater | CompareFunction::GreaterEqual)
-    };
+    let keeps_nearest = |state: &State| !state.depth_write || state.is_reversed();
     list.own_draws.iter().all(|(_, draw)| keeps_nearest(draw.current_state()))
         && !tasks::map(list.parts.par_iter(), is_stock).contains(&false)
 }

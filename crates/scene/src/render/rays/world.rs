@@ -4,13 +4,13 @@ use std::collections::BinaryHeap;
 
 use rastrum_math::glam::Vec3A;
 use rastrum_math::{Affine3A, Allowance, Bounds, DAffine3, UVec2};
+use rastrum_raster::tasks::PER_TASK;
 use rayon::prelude::*;
 
 use crate::model::pick::thickened;
 use crate::model::seen::can_show;
 use crate::model::tree::{Aabb, BoxTree, Link, TriangleTree};
 use crate::render::check_time;
-use crate::render::draw_list::PER_TASK;
 use crate::render::materials::Surface;
 use crate::render::prepare::{Leaf, grow_trees};
 use crate::render::view::View;

@@ -6,6 +6,7 @@ mod map;
 
 use rastrum_math::lanes::LANES;
 use rastrum_math::{DVec2, UVec2, Vec4};
+use rastrum_raster::tasks::PER_TASK;
 use rastrum_raster::{Canvas, Draw, Format, Pass, State};
 use rayon::prelude::*;
 
@@ -13,7 +14,6 @@ use self::cast::Caster;
 use self::map::Grid;
 pub(in crate::render) use self::map::{ShadowMap, pack_normal};
 use super::color::stock_draw;
-use crate::render::draw_list::PER_TASK;
 use crate::render::lighting::Lights;
 use crate::render::materials::Prober;
 use crate::render::rays::{Fill, Searcher, World};
